@@ -1,0 +1,9 @@
+//! The steps behind `cargo xtask`, which the engine tests share.
+
+mod command;
+mod godot;
+mod lock;
+mod workspace;
+
+pub use godot::Godot;
+pub use workspace::Workspace;

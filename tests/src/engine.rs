@@ -1,0 +1,119 @@
+//! Starting Godot on a test file.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use anyhow::{Context, Result};
+use wait_timeout::ChildExt;
+use xtask::{Godot, Workspace};
+
+use crate::log;
+use crate::sound_server::SoundServer;
+use crate::test_file::TestFile;
+
+/// Where Godot looks for `user://` and its caches on Linux, macOS and Windows.
+const USER_FOLDERS: [&str; 6] = [
+    "XDG_DATA_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_CACHE_HOME",
+    "HOME",
+    "APPDATA",
+    "LOCALAPPDATA",
+];
+/// Has glibc overwrite freed memory at once, so that using it crashes instead of going unnoticed.
+const POISON: [(&str, &str); 2] = [
+    ("MALLOC_PERTURB_", "165"),
+    ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"),
+];
+
+pub struct Engine {
+    godot: Godot,
+    project: PathBuf,
+    runner: PathBuf,
+    shared: PathBuf,
+}
+
+impl Engine {
+    pub fn prepare(workspace: &Workspace) -> Result<Self> {
+        let godot = Godot::find_or_install()?;
+        if env::var_os("RHYTHM_SKIP_BUILD").is_none_or(|value| value.is_empty() || value == "0") {
+            workspace.prepare_project(&godot)?;
+        }
+        Ok(Self {
+            godot,
+            project: workspace.project(),
+            runner: workspace.root().join("tests/support/runner.gd"),
+            shared: workspace.root().with_file_name("shared"),
+        })
+    }
+
+    /// What this machine lacks for `file`, if anything.
+    pub fn cannot_run(&self, file: &TestFile) -> Option<&'static str> {
+        if file.needs_shared && !self.shared.is_dir() {
+            Some("the folder ../shared is absent")
+        } else if file.needs_pulseaudio && !SoundServer::is_installed() {
+            Some("pulseaudio is not installed")
+        } else {
+            None
+        }
+    }
+
+    /// Runs the methods of `file` whose names contain `only`, and lists what went wrong.
+    pub fn run(&self, file: &TestFile, only: &str) -> Result<Vec<String>> {
+        let server = file.needs_pulseaudio.then(SoundServer::start).transpose()?;
+        for run in 0..file.runs {
+            let mut problems = self.run_once(file, only, run, server.as_ref())?;
+            if !problems.is_empty() {
+                if file.runs > 1 {
+                    problems.insert(0, format!("with run_index {run}:"));
+                }
+                return Ok(problems);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn run_once(
+        &self,
+        file: &TestFile,
+        only: &str,
+        run: u32,
+        server: Option<&SoundServer>,
+    ) -> Result<Vec<String>> {
+        let home = tempfile::tempdir()?;
+        let log_path = home.path().join("output.log");
+        let output = File::create(&log_path)?;
+        let mut command = self.godot.command(&self.project);
+        match server {
+            Some(server) => server.connect(command.args(["--display-driver", "headless"])),
+            None => command.arg("--headless"),
+        };
+        let mut child = command
+            .arg("--script")
+            .arg(&self.runner)
+            .env("RHYTHM_TEST_FILE", &file.path)
+            .env("RHYTHM_TEST_RUN", run.to_string())
+            .env("RHYTHM_SHARED", &self.shared)
+            .env("RHYTHM_ONLY", only)
+            .envs(USER_FOLDERS.map(|name| (name, home.path())))
+            .envs(POISON)
+            .stdin(Stdio::null())
+            .stdout(output.try_clone()?)
+            .stderr(output)
+            .spawn()
+            .context("cannot start Godot")?;
+        let ending = match child.wait_timeout(file.timeout)? {
+            Some(status) => (!status.success()).then(|| format!("Godot ended with {status}")),
+            None => {
+                child.kill()?;
+                child.wait()?;
+                Some(format!("timed out after {} s", file.timeout.as_secs()))
+            }
+        };
+        let mut problems = log::problems(&String::from_utf8_lossy(&fs::read(log_path)?));
+        problems.extend(ending);
+        Ok(problems)
+    }
+}

@@ -1,0 +1,54 @@
+//! A test script, and the settings in the comments at its top.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+pub struct TestFile {
+    pub path: PathBuf,
+    pub name: String,
+    /// For each run.
+    pub timeout: Duration,
+    pub runs: u32,
+    pub needs_shared: bool,
+    pub needs_pulseaudio: bool,
+}
+
+impl TestFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut file = Self {
+            path: path.to_owned(),
+            name: path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            timeout: Duration::from_secs(90),
+            runs: 1,
+            needs_shared: false,
+            needs_pulseaudio: false,
+        };
+        for line in fs::read_to_string(path)?.lines() {
+            if let Some(setting) = line.strip_prefix("# test:") {
+                file.apply(setting)
+                    .with_context(|| format!("{}: {line}", path.display()))?;
+            }
+        }
+        Ok(file)
+    }
+
+    fn apply(&mut self, setting: &str) -> Result<()> {
+        match setting.split_whitespace().collect::<Vec<_>>()[..] {
+            ["timeout", seconds] => self.timeout = Duration::from_secs(seconds.parse()?),
+            ["runs", count] => self.runs = count.parse::<std::num::NonZeroU32>()?.get(),
+            ["needs", "shared"] => self.needs_shared = true,
+            ["needs", "pulseaudio"] => self.needs_pulseaudio = true,
+            _ => bail!(
+                "expected `timeout SECONDS`, `runs COUNT`, `needs shared` or `needs pulseaudio`"
+            ),
+        }
+        Ok(())
+    }
+}
