@@ -1,1 +1,19 @@
-//! Rules.
+//! The rules of Rhythm, free of any engine, audio device or system clock.
+//!
+//! Callers supply every time, so each rule can be tested by stepping it by hand.
+//!
+//! - [`tempo`] and [`chart`] say when notes are due.
+//! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
+//! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
+
+pub mod chart;
+pub mod clock;
+pub mod json;
+pub mod rules;
+pub mod storage;
+pub mod synth;
+pub mod tempo;
+
+mod invalid;
+
+pub use invalid::Invalid;

@@ -1,0 +1,335 @@
+//! A chart: notes and cues, in beats, on a tempo map.
+
+mod file;
+mod practice;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Invalid;
+use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
+
+pub use file::{EXTENSION, MAX_FILE_BYTES, check_file_size};
+
+/// The most lanes that a chart may have.
+pub const MAX_LANES: usize = 32;
+/// The most notes that a chart may have.
+pub const MAX_NOTES: usize = 1_000_000;
+
+/// A designer's own values on a note or a cue.
+pub type Data = serde_json::Map<String, serde_json::Value>;
+
+/// What a designer adds to a note to make it one of their own kinds.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Extra {
+    /// Empty for an ordinary note.
+    pub kind: String,
+    /// Passed on to the game untouched.
+    pub data: Data,
+}
+
+/// Something to press.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Note {
+    /// When it is due.
+    pub beat: f64,
+    /// From 0.
+    pub lane: usize,
+    /// In beats; 0 for a tap.
+    pub length: f64,
+    /// Behind a pointer, because most notes have none.
+    pub extra: Option<Arc<Extra>>,
+}
+
+impl Note {
+    /// An ordinary note.
+    pub fn new(beat: f64, lane: usize, length: f64) -> Self {
+        // Adding zero turns -0 into 0, which sorts and prints as the same beat.
+        Self {
+            beat: beat + 0.0,
+            lane,
+            length,
+            extra: None,
+        }
+    }
+
+    /// This note with a kind and data.
+    #[must_use]
+    pub fn with_extra(self, extra: Extra) -> Self {
+        Self {
+            extra: (extra != Extra::default()).then(|| Arc::new(extra)),
+            ..self
+        }
+    }
+
+    /// Whether it is held rather than tapped.
+    pub fn is_hold(&self) -> bool {
+        self.length > 0.0
+    }
+
+    /// The beat of a hold's tail, or of a tap.
+    pub fn end_beat(&self) -> f64 {
+        self.beat + self.length
+    }
+
+    /// The designer's name for its kind; empty for an ordinary note.
+    pub fn kind(&self) -> &str {
+        self.extra.as_ref().map_or("", |extra| &extra.kind)
+    }
+
+    /// The order of notes in a chart: by beat, then lane.
+    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
+        self.beat
+            .total_cmp(&other.beat)
+            .then(self.lane.cmp(&other.lane))
+    }
+}
+
+/// A named moment that is announced but not played.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cue {
+    /// When it is announced.
+    pub beat: f64,
+    /// Chosen by the designer.
+    pub name: String,
+    /// Passed on to the game untouched.
+    #[serde(default, skip_serializing_if = "Data::is_empty")]
+    pub data: Data,
+}
+
+/// What a chart says about itself and its song. Any of it may be empty.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Info {
+    /// The song's name.
+    pub title: String,
+    /// Who made the song.
+    pub artist: String,
+    /// This chart's name among the song's charts.
+    pub difficulty: String,
+    /// The audio file, relative to the chart.
+    pub audio: String,
+    /// The song time from which a menu plays a sample.
+    pub preview: f64,
+}
+
+/// A change made to a chart while it plays. None of them renumbers a note.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum LiveEdit {
+    /// Adds a note after the last.
+    Append {
+        /// Not before the last note's.
+        beat: f64,
+        /// From 0.
+        lane: usize,
+        /// In beats.
+        length: f64,
+    },
+    /// Sets the tempo from a beat on.
+    ChangeTempo {
+        /// Where the tempo begins.
+        beat: f64,
+        /// Beats a minute.
+        bpm: f64,
+    },
+    /// Replaces the whole tempo map.
+    Retime(Box<TempoMap>),
+}
+
+/// One difficulty of a song. Its notes and cues are always valid and in order.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chart {
+    /// Its names and its audio.
+    pub info: Info,
+    /// Where its beats fall.
+    pub tempo: TempoMap,
+    lanes: usize,
+    notes: Vec<Note>,
+    cues: Vec<Cue>,
+}
+
+impl Default for Chart {
+    fn default() -> Self {
+        Self {
+            info: Info::default(),
+            tempo: TempoMap::default(),
+            lanes: 4,
+            notes: Vec::new(),
+            cues: Vec::new(),
+        }
+    }
+}
+
+impl Chart {
+    /// An empty chart.
+    pub fn new(lanes: usize, tempo: TempoMap) -> Result<Self, Invalid> {
+        let mut chart = Self {
+            tempo,
+            ..Self::default()
+        };
+        chart.set_lanes(lanes)?;
+        Ok(chart)
+    }
+
+    /// How many lanes it has.
+    pub fn lanes(&self) -> usize {
+        self.lanes
+    }
+
+    /// Changes the number of lanes, unless that would leave a note outside them.
+    pub fn set_lanes(&mut self, lanes: usize) -> Result<(), Invalid> {
+        Invalid::unless_within("lanes", lanes, 1..=MAX_LANES)?;
+        if let Some(note) = self.notes.iter().find(|note| note.lane >= lanes) {
+            return Err(Invalid(format!(
+                "{lanes} lanes are too few for the note in lane {} on beat {}",
+                note.lane, note.beat
+            )));
+        }
+        self.lanes = lanes;
+        Ok(())
+    }
+
+    /// Passes on a lane number that this chart has.
+    pub fn check_lane(&self, lane: i64) -> Result<usize, Invalid> {
+        Invalid::unless_within("lane", lane, 0..=self.lanes as i64 - 1).map(|lane| lane as usize)
+    }
+
+    /// Its notes, by time.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// Its cues, by time.
+    pub fn cues(&self) -> &[Cue] {
+        &self.cues
+    }
+
+    /// Replaces all notes, given in any order.
+    pub fn set_notes(&mut self, mut notes: Vec<Note>) -> Result<(), Invalid> {
+        check_note_count(notes.len())?;
+        for (index, note) in notes.iter().enumerate() {
+            self.check_note(note)
+                .map_err(|error| error.at(format!("notes[{index}]")))?;
+        }
+        notes.sort_by(Note::order);
+        self.notes = notes;
+        Ok(())
+    }
+
+    /// Replaces all cues, given in any order.
+    pub fn set_cues(&mut self, mut cues: Vec<Cue>) -> Result<(), Invalid> {
+        for (index, cue) in cues.iter().enumerate() {
+            self.check_beat("beat", cue.beat)
+                .map_err(|error| error.at(format!("cues[{index}]")))?;
+        }
+        cues.sort_by(|a, b| a.beat.total_cmp(&b.beat));
+        self.cues = cues;
+        Ok(())
+    }
+
+    /// Puts a note in its place, and returns its index.
+    pub fn add_note(&mut self, note: Note) -> Result<usize, Invalid> {
+        check_note_count(self.notes.len() + 1)?;
+        self.check_note(&note)?;
+        let index = self
+            .notes
+            .partition_point(|other| other.order(&note).is_le());
+        self.notes.insert(index, note);
+        Ok(index)
+    }
+
+    /// Puts a cue in its place.
+    pub fn add_cue(&mut self, cue: Cue) -> Result<(), Invalid> {
+        self.check_beat("beat", cue.beat)?;
+        let index = self.cues.partition_point(|other| other.beat <= cue.beat);
+        self.cues.insert(index, cue);
+        Ok(())
+    }
+
+    /// Gives the note at `index` a kind and data.
+    pub fn set_extra(&mut self, index: usize, extra: Extra) {
+        if let Some(note) = self.notes.get_mut(index) {
+            *note = note.clone().with_extra(extra);
+        }
+    }
+
+    /// Makes a change in mid-play, or none if it is refused.
+    pub fn apply(&mut self, edit: &LiveEdit) -> Result<(), Invalid> {
+        match *edit {
+            LiveEdit::Append { beat, lane, length } => {
+                let note = Note::new(beat, lane, length);
+                check_note_count(self.notes.len() + 1)?;
+                self.check_note(&note)?;
+                if let Some(last) = self.notes.last().filter(|last| beat < last.beat) {
+                    return Err(Invalid(format!(
+                        "beat {beat} is before the last note's, {}",
+                        last.beat
+                    )));
+                }
+                self.notes.push(note);
+            }
+            LiveEdit::ChangeTempo { beat, bpm } => {
+                self.tempo = self.tempo.with_tempo_from(beat, bpm)?
+            }
+            LiveEdit::Retime(ref tempo) => self.tempo = (**tempo).clone(),
+        }
+        Ok(())
+    }
+
+    /// The song time at which a note is due.
+    pub fn time_of(&self, note: &Note) -> f64 {
+        self.tempo.beat_to_time(note.beat)
+    }
+
+    /// The song time at which a note ends.
+    pub fn end_time_of(&self, note: &Note) -> f64 {
+        self.tempo.beat_to_time(note.end_beat())
+    }
+
+    /// The song time at which the last note ends; 0 with no notes.
+    pub fn duration(&self) -> f64 {
+        let last_beat = self.notes.iter().map(Note::end_beat).reduce(f64::max);
+        last_beat.map_or(0.0, |beat| self.tempo.beat_to_time(beat))
+    }
+
+    /// The index of the first note that is due at `time` or later.
+    pub fn first_note_from(&self, time: f64) -> usize {
+        self.notes
+            .partition_point(|note| !is_at_or_after(self.time_of(note), time))
+    }
+
+    fn check_note(&self, note: &Note) -> Result<(), Invalid> {
+        Invalid::unless_within("lane", note.lane, 0..=self.lanes - 1)?;
+        self.check_beat("beat", note.beat)?;
+        Invalid::unless_within("length", note.length, 0.0..=*BEAT_RANGE.end())?;
+        if note.is_hold() {
+            self.check_beat("the end beat", note.end_beat())?;
+        }
+        Ok(())
+    }
+
+    fn check_beat(&self, name: &str, beat: f64) -> Result<(), Invalid> {
+        Invalid::unless_within(name, beat, BEAT_RANGE)?;
+        Invalid::unless_within(
+            "its time in seconds",
+            self.tempo.beat_to_time(beat),
+            TIME_RANGE,
+        )
+        .map(drop)
+    }
+}
+
+/// Compares song times as judging does, to the microsecond, so that rounding skips nothing.
+pub fn is_at_or_after(time: f64, other: f64) -> bool {
+    time >= other - 0.5e-6
+}
+
+/// Refuses more than [`MAX_NOTES`].
+pub fn check_note_count(count: usize) -> Result<(), Invalid> {
+    if count > MAX_NOTES {
+        return Err(Invalid("more notes than the limit of 1,000,000".into()));
+    }
+    Ok(())
+}

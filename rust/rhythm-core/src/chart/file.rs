@@ -1,0 +1,214 @@
+//! The `.rchart` file: JSON, one note to a line.
+
+use std::fmt::{self, Write};
+
+use serde::Deserialize;
+use serde::de::{Deserializer, Error, SeqAccess, Visitor};
+use serde_json::Value;
+
+use super::{Chart, Cue, Data, Extra, Info, Note, check_note_count};
+use crate::tempo::{Pause, TIME_RANGE, TempoChange, Timing};
+use crate::{Invalid, json};
+
+/// The file name's ending, without its dot.
+pub const EXTENSION: &str = "rchart";
+/// The largest chart file that is read, in any format.
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
+
+const VERSION: u32 = 1;
+
+/// Refuses a chart file by its size, so that a caller need not read it first.
+pub fn check_file_size(bytes: u64) -> Result<(), Invalid> {
+    if bytes > MAX_FILE_BYTES {
+        return Err(Invalid(
+            "the file is larger than the limit of 128 MiB".into(),
+        ));
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a chart")]
+struct ChartFile {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(default)]
+    title: String,
+    #[serde(default)]
+    artist: String,
+    #[serde(default)]
+    difficulty: String,
+    #[serde(default)]
+    audio: String,
+    #[serde(default)]
+    preview: f64,
+    lanes: usize,
+    #[serde(default)]
+    first_beat: f64,
+    tempo: Vec<TempoChange>,
+    #[serde(default)]
+    stops: Vec<Pause>,
+    #[serde(default)]
+    delays: Vec<Pause>,
+    #[serde(default)]
+    cues: Vec<Cue>,
+    #[serde(deserialize_with = "read_notes")]
+    notes: Vec<Note>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a note")]
+struct NoteLine {
+    beat: f64,
+    lane: usize,
+    #[serde(default)]
+    length: f64,
+    #[serde(default)]
+    kind: String,
+    #[serde(default)]
+    data: Data,
+}
+
+/// Stops at the limit, instead of holding every note of a file that will be refused.
+fn read_notes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Note>, D::Error> {
+    struct Notes;
+
+    impl<'de> Visitor<'de> for Notes {
+        type Value = Vec<Note>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a list of notes")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut lines: A) -> Result<Vec<Note>, A::Error> {
+            let mut notes = Vec::new();
+            while let Some(NoteLine {
+                beat,
+                lane,
+                length,
+                kind,
+                data,
+            }) = lines.next_element()?
+            {
+                check_note_count(notes.len() + 1).map_err(A::Error::custom)?;
+                notes.push(Note::new(beat, lane, length).with_extra(Extra { kind, data }));
+            }
+            Ok(notes)
+        }
+    }
+
+    deserializer.deserialize_seq(Notes)
+}
+
+impl Chart {
+    /// Reads an `.rchart` file. One wrong value refuses it whole.
+    pub fn from_rchart(bytes: &[u8]) -> Result<Self, Invalid> {
+        check_file_size(bytes.len() as u64)?;
+        let file: ChartFile = json::read_versioned(bytes, VERSION)?;
+        let timing = Timing {
+            first_beat: file.first_beat,
+            changes: file.tempo,
+            stops: file.stops,
+            delays: file.delays,
+        };
+        let mut chart = Self::new(file.lanes, timing.try_into()?)?;
+        chart.info = Info {
+            title: file.title,
+            artist: file.artist,
+            difficulty: file.difficulty,
+            audio: file.audio,
+            preview: Invalid::unless_within("preview", file.preview, TIME_RANGE)?,
+        };
+        chart.set_cues(file.cues)?;
+        chart.set_notes(file.notes)?;
+        Ok(chart)
+    }
+
+    /// The text of its `.rchart` file. Equal charts give equal bytes.
+    pub fn to_rchart(&self) -> String {
+        let (info, timing) = (&self.info, self.tempo.timing());
+        let mut out = format!("{{\n  \"version\": {VERSION}");
+        let texts = [
+            ("title", &info.title),
+            ("artist", &info.artist),
+            ("difficulty", &info.difficulty),
+            ("audio", &info.audio),
+        ];
+        for (name, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
+            write_field(&mut out, name, Value::from(text.as_str()));
+        }
+        if info.preview != 0.0 {
+            write_field(&mut out, "preview", info.preview);
+        }
+        write_field(&mut out, "lanes", self.lanes);
+        if timing.first_beat != 0.0 {
+            write_field(&mut out, "first_beat", timing.first_beat);
+        }
+        write_list(&mut out, "tempo", &timing.changes, |out, change| {
+            write_pair(out, "beat", change.beat);
+            write_pair(out, "bpm", change.bpm);
+            if let Some(beats) = change.beats_per_bar {
+                write_pair(out, "beats_per_bar", beats);
+            }
+        });
+        for (name, pauses) in [("stops", &timing.stops), ("delays", &timing.delays)] {
+            write_list(&mut out, name, pauses, |out, pause| {
+                write_pair(out, "beat", pause.beat);
+                write_pair(out, "seconds", pause.seconds);
+            });
+        }
+        write_list(&mut out, "cues", &self.cues, |out, cue| {
+            write_pair(out, "beat", cue.beat);
+            write_pair(out, "name", Value::from(cue.name.as_str()));
+            write_data(out, &cue.data);
+        });
+        if self.notes.is_empty() {
+            write_field(&mut out, "notes", "[]");
+        }
+        write_list(&mut out, "notes", &self.notes, write_note);
+        out + "\n}\n"
+    }
+}
+
+fn write_note(out: &mut String, note: &Note) {
+    write_pair(out, "beat", note.beat);
+    write_pair(out, "lane", note.lane);
+    if note.is_hold() {
+        write_pair(out, "length", note.length);
+    }
+    if !note.kind().is_empty() {
+        write_pair(out, "kind", Value::from(note.kind()));
+    }
+    if let Some(extra) = &note.extra {
+        write_data(out, &extra.data);
+    }
+}
+
+fn write_data(out: &mut String, data: &Data) {
+    if !data.is_empty() {
+        write_pair(out, "data", Value::Object(data.clone()));
+    }
+}
+
+fn write_field(out: &mut String, name: &str, value: impl fmt::Display) {
+    let _ = write!(out, ",\n  \"{name}\": {value}");
+}
+
+fn write_pair(out: &mut String, name: &str, value: impl fmt::Display) {
+    let separator = if out.ends_with('{') { "" } else { ", " };
+    let _ = write!(out, "{separator}\"{name}\": {value}");
+}
+
+/// Writes an object to a line, or nothing for an empty list.
+fn write_list<T>(out: &mut String, name: &str, items: &[T], write_item: impl Fn(&mut String, &T)) {
+    if items.is_empty() {
+        return;
+    }
+    write_field(out, name, '[');
+    for (index, item) in items.iter().enumerate() {
+        out.push_str(if index == 0 { "\n    {" } else { ",\n    {" });
+        write_item(out, item);
+        out.push('}');
+    }
+    out.push_str("\n  ]");
+}

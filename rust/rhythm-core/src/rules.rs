@@ -1,0 +1,256 @@
+//! The rules of a game, as data. Games differ by these values, never by branches.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Invalid;
+
+/// The name of the result that is no tier.
+pub const MISS: &str = "miss";
+/// The names that [`Rules::preset`] knows.
+pub const PRESETS: [&str; 4] = ["lanes", "ring", "endless", "pulse"];
+
+const LONGEST_WINDOW: f64 = 10.0;
+const LARGEST_AMOUNT: f64 = 1e9;
+
+/// One grade of hit.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tier {
+    /// Such as `perfect`.
+    pub name: String,
+    /// The greatest error, either way, that earns it, in real seconds.
+    pub window: f64,
+    /// Before the multiplier.
+    pub points: i64,
+    /// Its share of accuracy, in percent.
+    pub weight: f64,
+    /// The life that it gives back.
+    pub life_gain: f64,
+}
+
+/// A name for an accuracy.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rank {
+    /// Such as `S`.
+    pub name: String,
+    /// The least accuracy that earns it.
+    pub from: f64,
+}
+
+/// Which note a press goes to when it is in reach of several. A tie goes to the earlier.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    /// The closest in time, so that a skipped note does not spoil those after it.
+    Nearest,
+    /// The first, so that a late player is never moved on to the next note.
+    Earliest,
+}
+
+/// What a press near no note costs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StrayPress {
+    /// Nothing.
+    Ignore,
+    /// The combo.
+    BreakCombo,
+    /// All that a missed note costs.
+    Miss,
+}
+
+/// Everything that decides a result, apart from the chart and the inputs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    /// Best first, so with growing windows.
+    pub tiers: Vec<Tier>,
+    /// A press earlier than every tier but within this misses the note.
+    pub early_miss_window: f64,
+    /// See [`Selection`].
+    pub selection: Selection,
+    /// See [`StrayPress`].
+    pub stray_press: StrayPress,
+    /// The multiplier rises by one at each multiple of this combo.
+    pub combo_step: i64,
+    /// The multiplier's ceiling.
+    pub max_multiplier: i64,
+    /// How many times wider the windows are for a hold's tail.
+    pub tail_window_scale: f64,
+    /// The real seconds in which a hold that was let go may be taken up again.
+    pub hold_grace: f64,
+    /// The life at the start, and its ceiling; 0 for no gauge.
+    pub max_life: f64,
+    /// The life that a miss takes.
+    pub miss_damage: f64,
+    /// In any order.
+    pub ranks: Vec<Rank>,
+}
+
+fn tiers(rows: &[(&str, f64, i64, f64, f64)]) -> Vec<Tier> {
+    let tier = |&(name, window, points, weight, life_gain): &(&str, _, _, _, _)| Tier {
+        name: name.into(),
+        window,
+        points,
+        weight,
+        life_gain,
+    };
+    rows.iter().map(tier).collect()
+}
+
+fn ranks(rows: &[(&str, f64)]) -> Vec<Rank> {
+    rows.iter()
+        .map(|&(name, from)| Rank {
+            name: name.into(),
+            from,
+        })
+        .collect()
+}
+
+impl Default for Rules {
+    /// The `lanes` preset.
+    fn default() -> Self {
+        Self {
+            tiers: tiers(&[
+                ("perfect", 0.045, 300, 100.0, 0.25),
+                ("good", 0.1, 100, 50.0, 0.1),
+            ]),
+            early_miss_window: 0.16,
+            selection: Selection::Nearest,
+            stray_press: StrayPress::Ignore,
+            combo_step: 10,
+            max_multiplier: 4,
+            tail_window_scale: 1.5,
+            hold_grace: 0.25,
+            max_life: 0.0,
+            miss_damage: 1.0,
+            ranks: ranks(&[
+                ("S", 95.0),
+                ("A", 90.0),
+                ("B", 80.0),
+                ("C", 70.0),
+                ("D", 0.0),
+            ]),
+        }
+    }
+}
+
+impl Rules {
+    /// The rules of one of the demo games.
+    pub fn preset(name: &str) -> Result<Self, Invalid> {
+        let plain = Self {
+            early_miss_window: 0.0,
+            max_multiplier: 1,
+            ..Self::default()
+        };
+        match name.trim().to_lowercase().as_str() {
+            "lanes" => Ok(Self::default()),
+            "ring" => Ok(Self {
+                tiers: tiers(&[
+                    ("critical", 0.025, 101, 101.0, 0.25),
+                    ("perfect", 0.05, 100, 100.0, 0.25),
+                    ("great", 0.1, 80, 80.0, 0.1),
+                    ("good", 0.15, 50, 50.0, 0.0),
+                ]),
+                ranks: ranks(&[
+                    ("SSS+", 100.5),
+                    ("SSS", 100.0),
+                    ("SS+", 99.5),
+                    ("SS", 99.0),
+                    ("S+", 98.0),
+                    ("S", 97.0),
+                    ("AAA", 94.0),
+                    ("AA", 90.0),
+                    ("A", 80.0),
+                    ("B", 60.0),
+                    ("C", 50.0),
+                    ("D", 0.0),
+                ]),
+                ..plain
+            }),
+            "endless" => Ok(Self {
+                tiers: tiers(&[
+                    ("perfect", 0.15, 10, 100.0, 0.0),
+                    ("good", 0.35, 5, 50.0, 0.0),
+                ]),
+                stray_press: StrayPress::Miss,
+                max_life: 3.0,
+                ..plain
+            }),
+            "pulse" => Ok(Self {
+                tiers: tiers(&[("hit", 0.1, 1, 100.0, 0.25)]),
+                stray_press: StrayPress::BreakCombo,
+                ..plain
+            }),
+            _ => Err(Invalid(format!(
+                "there is no preset \"{name}\"; use one of {}",
+                PRESETS.join(", ")
+            ))),
+        }
+    }
+
+    /// Says what is wrong with these rules, if anything.
+    pub fn check(&self) -> Result<(), Invalid> {
+        if self.tiers.is_empty() {
+            return Err(Invalid("tiers needs at least one entry".into()));
+        }
+        for (index, tier) in self.tiers.iter().enumerate() {
+            check_tier(tier, &self.tiers[..index])
+                .map_err(|error| error.at(format!("tiers[{index}]")))?;
+        }
+        for rank in &self.ranks {
+            Invalid::unless_within("a rank's accuracy", rank.from, 0.0..=LARGEST_AMOUNT)?;
+        }
+        Invalid::unless_within(
+            "early_miss_window",
+            self.early_miss_window,
+            0.0..=LONGEST_WINDOW,
+        )?;
+        Invalid::unless_within("combo_step", self.combo_step, 1..=1_000_000)?;
+        Invalid::unless_within("max_multiplier", self.max_multiplier, 1..=1_000)?;
+        Invalid::unless_within("tail_window_scale", self.tail_window_scale, 0.0..=10.0)?;
+        Invalid::unless_within("hold_grace", self.hold_grace, 0.0..=LONGEST_WINDOW)?;
+        Invalid::unless_within("max_life", self.max_life, 0.0..=LARGEST_AMOUNT)?;
+        Invalid::unless_within("miss_damage", self.miss_damage, 0.0..=LARGEST_AMOUNT).map(drop)
+    }
+
+    /// The name of a tier by its index, or of a miss.
+    pub fn tier_name(&self, tier: Option<usize>) -> &str {
+        tier.and_then(|index| self.tiers.get(index))
+            .map_or(MISS, |tier| &tier.name)
+    }
+
+    /// The best rank that an accuracy earns; empty if there is none.
+    pub fn rank(&self, accuracy: f64) -> &str {
+        let earned = self
+            .ranks
+            .iter()
+            .filter(|rank| accuracy >= rank.from - 1e-9);
+        earned
+            .max_by(|a, b| a.from.total_cmp(&b.from))
+            .map_or("", |rank| &rank.name)
+    }
+}
+
+fn check_tier(tier: &Tier, better: &[Tier]) -> Result<(), Invalid> {
+    if tier.name.is_empty()
+        || tier.name == MISS
+        || better.iter().any(|other| other.name == tier.name)
+    {
+        return Err(Invalid("name must be its own, and not \"miss\"".into()));
+    }
+    let narrowest = better.last().map_or(0.0, |other| other.window);
+    Invalid::unless_within(
+        "window (best tier first)",
+        tier.window,
+        narrowest..=LONGEST_WINDOW,
+    )?;
+    Invalid::unless_within(
+        "points",
+        tier.points as f64,
+        -LARGEST_AMOUNT..=LARGEST_AMOUNT,
+    )?;
+    Invalid::unless_within("weight", tier.weight, 0.0..=LARGEST_AMOUNT)?;
+    Invalid::unless_within("life_gain", tier.life_gain, 0.0..=LARGEST_AMOUNT).map(drop)
+}
