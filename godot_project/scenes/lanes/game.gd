@@ -1,0 +1,105 @@
+extends Control
+## One song of Lanes, from the count-in to the result. Run alone, it plays the practice song.
+
+const Backdrop := preload("res://scenes/shared/backdrop.gd")
+const Hud := preload("hud.gd")
+const Outcome := preload("outcome.gd")
+const Setup := preload("setup.gd")
+
+const COUNT_IN_BEATS: int = 4
+## Time for the scene to appear before the count-in. It is under a beat of the practice song, whose
+## click would otherwise count five.
+const SETTLE_SECONDS: float = 0.45
+const OUTRO_SECONDS: float = 1.5
+const MAX_LIFE: int = 10
+const PRACTICE_PITCHES: PackedFloat64Array = [262.0, 330.0, 392.0, 523.0]
+const PRACTICE_TONE_SECONDS: float = 0.18
+
+## What to play.
+var setup: Setup = Setup.new()
+
+var _outcome: Outcome = Outcome.new()
+
+@onready var _conductor: Conductor = %Conductor
+@onready var _chart_player: ChartPlayer = %ChartPlayer
+@onready var _judge: Judge = %Judge
+@onready var _backdrop: Backdrop = %Backdrop
+@onready var _lanes: RhythmLanes = %Lanes
+@onready var _hud: Hud = %Hud
+
+
+func _ready() -> void:
+	var chart: RhythmChart = setup.chart
+	var rules: RhythmRules = RhythmRules.preset("lanes")
+	rules.max_life = MAX_LIFE if setup.has_life_gauge else 0
+	_judge.rules = rules
+	_judge.auto_hit = setup.is_watching
+	_lanes.show_keys = not OS.has_feature("mobile")
+	_conductor.metronome = setup.song.is_practice()
+	var count_in: float = COUNT_IN_BEATS * 60.0 / chart.bpm
+	_conductor.lead_in = maxf(count_in - chart.first_beat, 0.0) + SETTLE_SECONDS
+	_chart_player.chart = chart
+	_chart_player.play()
+	if setup.song.is_practice():
+		_schedule_practice_tones()
+	else:
+		_schedule_count_in()
+	_hud.begin(setup)
+
+
+func _process(_delta: float) -> void:
+	var now: float = _conductor.get_song_time()
+	var duration: float = setup.chart.get_duration()
+	_hud.show_progress(now / maxf(duration, 1.0))
+	_backdrop.energy = _judge.multiplier / 4.0
+	if now >= duration + OUTRO_SECONDS:
+		_finish()
+
+
+func _schedule_practice_tones() -> void:
+	var tones: Array[AudioStream] = []
+	for pitch: float in PRACTICE_PITCHES:
+		tones.append(RhythmSynth.tone(pitch, PRACTICE_TONE_SECONDS, RhythmSynth.TRIANGLE))
+	for note: int in _chart_player.get_note_count():
+		var tone: AudioStream = tones[_chart_player.get_note_lane(note)]
+		_conductor.schedule_sound(tone, _chart_player.get_note_time(note))
+
+
+func _schedule_count_in() -> void:
+	var tick: AudioStream = RhythmSynth.drum(RhythmSynth.WOOD_BLOCK)
+	for beat: int in range(-COUNT_IN_BEATS, 0):
+		_conductor.schedule_sound(tick, _conductor.beat_to_time(beat), -6.0)
+
+
+func _finish() -> void:
+	_outcome.read_totals(_judge)
+	_leave(Setup.RESULT, {&"setup": setup, &"outcome": _outcome})
+
+
+func _leave(path: String, properties: Dictionary[StringName, Variant]) -> void:
+	set_process(false)
+	Stage.go(path, properties)
+
+
+func _on_beat(index: int) -> void:
+	if index < 0 and index >= -COUNT_IN_BEATS:
+		_hud.show_count(-index)
+
+
+func _on_judged(hit: RhythmHit) -> void:
+	if is_processing():
+		_outcome.add_hit(hit)
+
+
+func _on_life_depleted() -> void:
+	_outcome.has_failed = true
+	_finish()
+	_conductor.stop()
+
+
+func _on_restart_requested() -> void:
+	_leave(Setup.GAME, {&"setup": setup})
+
+
+func _on_quit_requested() -> void:
+	_leave(Setup.SONG_CHOICE, {&"setup": setup})

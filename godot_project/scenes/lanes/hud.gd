@@ -1,0 +1,89 @@
+extends Control
+## The figures around the lanes: score, combo, accuracy, life, progress and the last result.
+
+## The pause button was used.
+signal pause_requested
+
+const PopLabel := preload("res://scenes/shared/pop_label.gd")
+const Setup := preload("setup.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
+
+const TIER_NAMES: Dictionary[StringName, String] = {
+	&"perfect": "Perfect", &"good": "Good", &"miss": "Miss"
+}
+## Shorter runs are not worth announcing.
+const LEAST_COMBO: int = 2
+## The share of life under which the gauge turns red.
+const LOW_LIFE: float = 0.35
+
+## The judge whose figures are shown.
+@export var judge: Judge
+
+var _shown_score: float = 0.0
+
+@onready var _progress: ProgressBar = %Progress
+@onready var _score: Label = %Score
+@onready var _accuracy: Label = %Accuracy
+@onready var _multiplier: PopLabel = %Multiplier
+@onready var _combo: PopLabel = %Combo
+@onready var _tier: PopLabel = %Tier
+@onready var _error: PopLabel = %Error
+@onready var _count: PopLabel = %Count
+@onready var _life: ProgressBar = %Life
+
+
+func _process(delta: float) -> void:
+	var catch_up: float = 1.0 - exp(-14.0 * delta)
+	_shown_score = lerpf(_shown_score, judge.score, catch_up)
+	_score.text = Wording.number(roundi(_shown_score))
+	_life.value = lerpf(_life.value, judge.life, catch_up)
+	_life.self_modulate = get_theme_color(
+		&"miss" if _life.ratio < LOW_LIFE else &"life", &"Palette"
+	)
+
+
+## Names the song, and starts following the judge.
+func begin(setup: Setup) -> void:
+	%Title.text = setup.song.get_title()
+	%Difficulty.text = setup.describe()
+	%LifeGauge.visible = setup.has_life_gauge
+	_life.max_value = maxf(judge.rules.max_life, 1.0)
+	_life.value = _life.max_value
+	_accuracy.text = Wording.percent(100.0)
+	for label: Label in [_combo, _tier, _error]:
+		label.modulate.a = 0.0
+	judge.judged.connect(_on_judged)
+
+
+## Shows how much of the song has gone by, from 0 to 1.
+func show_progress(share: float) -> void:
+	_progress.value = share
+
+
+## Shows one number of the count-in.
+func show_count(number: int) -> void:
+	_count.pop(str(number))
+
+
+func _on_judged(hit: RhythmHit) -> void:
+	_accuracy.text = Wording.percent(judge.accuracy)
+	_tier.self_modulate = get_theme_color(hit.tier, &"Palette")
+	_tier.pop(TIER_NAMES[hit.tier])
+	_error.pop(Wording.error(hit.error) if hit.pressed else "")
+	if judge.combo >= LEAST_COMBO:
+		_combo.pop(str(judge.combo))
+	else:
+		_combo.modulate.a = 0.0
+	var multiplier: String = "×%d" % judge.multiplier
+	if _multiplier.text != multiplier:
+		_multiplier.pop(multiplier)
+
+
+func _on_pause_pressed() -> void:
+	pause_requested.emit()
+
+
+# Only the first finger becomes a mouse, and that one may be holding a note.
+func _on_pause_gui_input(event: InputEvent) -> void:
+	if event is InputEventScreenTouch and event.is_pressed():
+		pause_requested.emit()

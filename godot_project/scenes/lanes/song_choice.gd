@@ -1,0 +1,82 @@
+extends "res://scenes/shared/menu.gd"
+## Picks a song, its difficulty and the options, while the song plays.
+
+const Disc := preload("disc.gd")
+const MenuMusic := preload("res://scenes/shared/menu_music.gd")
+const Setup := preload("setup.gd")
+const Song := preload("res://scenes/shared/song.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
+
+const SONG_BUTTON: PackedScene = preload("song_button.tscn")
+const DIFFICULTY_BUTTON: PackedScene = preload("difficulty_button.tscn")
+
+## The choice to start from. Without one, the first song is chosen.
+var setup: Setup
+
+@onready var _music: MenuMusic = %MenuMusic
+@onready var _songs: Container = %Songs
+@onready var _difficulties: Container = %Difficulties
+@onready var _disc: Disc = %Disc
+@onready var _life_gauge: Button = %LifeGauge
+@onready var _watch: Button = %Watch
+
+
+func _ready() -> void:
+	var songs: Array[Song] = Song.find_all()
+	songs.append(Song.practice())
+	if setup == null:
+		setup = Setup.new()
+		setup.song = songs[0]
+	_life_gauge.button_pressed = setup.has_life_gauge
+	_watch.button_pressed = setup.is_watching
+	for song: Song in songs:
+		var button: Button = SONG_BUTTON.instantiate()
+		_songs.add_child(button)
+		button.get_node(^"%Title").text = song.get_title()
+		button.get_node(^"%Artist").text = song.get_artist()
+		button.get_node(^"%Length").text = Wording.duration(song.charts[-1].get_duration())
+		button.button_pressed = song.folder == setup.song.folder
+		button.pressed.connect(_on_song_pressed.bind(song))
+	_show_song(setup.song)
+	super()
+
+
+func _show_song(song: Song) -> void:
+	setup.song = song
+	%Title.text = song.get_title()
+	%Artist.text = song.get_artist()
+	for button: Node in _difficulties.get_children():
+		_difficulties.remove_child(button)
+		button.queue_free()
+	_show_chart(setup.chart if setup.chart in song.charts else song.charts[0])
+	for chart: RhythmChart in song.charts:
+		var button: Button = DIFFICULTY_BUTTON.instantiate()
+		_difficulties.add_child(button)
+		button.text = song.get_difficulty(chart)
+		button.button_pressed = chart == setup.chart
+		button.pressed.connect(_show_chart.bind(chart))
+	Stage.dress_buttons(_difficulties)
+	_music.metronome = song.is_practice()
+	_music.preview(setup.chart, setup.chart.preview_time)
+
+
+func _show_chart(chart: RhythmChart) -> void:
+	setup.chart = chart
+	_disc.show_chart(chart)
+	%Facts.text = tr("%d BPM · %d notes") % [roundi(chart.bpm), chart.get_note_count()]
+
+
+func _on_song_pressed(song: Song) -> void:
+	if song.folder != setup.song.folder:
+		_show_song(song)
+	first_focus.grab_focus()
+
+
+func _on_play_pressed() -> void:
+	setup.has_life_gauge = _life_gauge.button_pressed
+	setup.is_watching = _watch.button_pressed
+	Stage.go(Setup.GAME, {&"setup": setup})
+
+
+func _on_back_requested() -> void:
+	Stage.go(Stage.TITLE)

@@ -1,0 +1,73 @@
+extends RefCounted
+## A piece of music with its charts, one for each difficulty.
+
+const Song := preload("song.gd")
+
+const FOLDER: String = "res://songs"
+const PRACTICE_SEED: int = 2024
+## The game's own words. Any other difficulty is its author's text, and is shown as written.
+const USUAL_DIFFICULTIES: PackedStringArray = ["Easy", "Normal", "Hard", "Expert"]
+
+## The charts, from the fewest notes to the most. There is at least one.
+var charts: Array[RhythmChart] = []
+## The folder that the charts are in. The practice song has none.
+var folder: String = ""
+
+
+## The songs in [param root] and the folders under it, one to a folder, in order of name.
+static func find_all(root: String = FOLDER) -> Array[Song]:
+	var songs: Array[Song] = []
+	var song: Song = Song.new()
+	song.folder = root
+	# Unlike DirAccess, this gives the same names in an exported game.
+	var entries: PackedStringArray = ResourceLoader.list_directory(root)
+	entries.sort()
+	for entry: String in entries:
+		if entry.ends_with("/"):
+			songs.append_array(find_all(root.path_join(entry.trim_suffix("/"))))
+		elif entry.get_extension().to_lower() == "rchart":
+			var chart: RhythmChart = load(root.path_join(entry))
+			if chart != null:
+				song.charts.append(chart)
+	song.charts.sort_custom(_has_fewer_notes)
+	if not song.charts.is_empty():
+		songs.push_front(song)
+	return songs
+
+
+## The song that needs no audio file.
+static func practice() -> Song:
+	var song: Song = Song.new()
+	song.charts.append(RhythmChart.from_seed(PRACTICE_SEED))
+	return song
+
+
+## Whether this is the song that needs no audio file.
+func is_practice() -> bool:
+	return folder.is_empty()
+
+
+## The name to show.
+func get_title() -> String:
+	if is_practice():
+		return tr("Practice")
+	return folder.get_file() if charts[0].title.is_empty() else charts[0].title
+
+
+## The line to show under the name.
+func get_artist() -> String:
+	return tr("Clicks and four tones") if is_practice() else charts[0].artist
+
+
+## The name to show for one of the charts.
+func get_difficulty(chart: RhythmChart) -> String:
+	if is_practice():
+		return tr("Easy")
+	if chart.difficulty.is_empty():
+		return chart.resource_path.get_file().get_basename()
+	var usual: String = chart.difficulty.capitalize()
+	return tr(usual) if usual in USUAL_DIFFICULTIES else chart.difficulty
+
+
+static func _has_fewer_notes(a: RhythmChart, b: RhythmChart) -> bool:
+	return a.get_note_count() < b.get_note_count()

@@ -1,0 +1,38 @@
+extends "res://scenes/shared/menu.gd"
+## The first screen: a button for each game, the language and the way out.
+
+const MenuMusic := preload("res://scenes/shared/menu_music.gd")
+const Song := preload("res://scenes/shared/song.gd")
+
+@onready var _music: MenuMusic = %MenuMusic
+@onready var _logo: Control = %Logo
+
+
+func _ready() -> void:
+	super()
+	var songs: Array[Song] = Song.find_all()
+	songs.append(Song.practice())
+	_music.preview(songs[0].charts[0], 0.0)
+
+
+func _process(_delta: float) -> void:
+	_logo.pivot_offset = _logo.size / 2.0
+	_logo.scale = Vector2.ONE * (1.0 + 0.025 * pow(1.0 - fposmod(_music.get_beat(), 1.0), 3.0))
+
+
+func _on_game_pressed(scene_path: String) -> void:
+	Stage.go(scene_path)
+
+
+func _on_language_pressed() -> void:
+	TranslationServer.set_locale("en" if TranslationServer.get_locale().begins_with("es") else "es")
+
+
+func _on_quit_pressed() -> void:
+	get_tree().quit()
+
+
+func _on_back_requested() -> void:
+	# A phone's back gesture leaves the app; one Escape too many on a desktop should not.
+	if OS.has_feature("mobile"):
+		get_tree().quit()
