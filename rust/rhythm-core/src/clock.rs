@@ -28,6 +28,14 @@ const FIRST_DRIFT_DEVIATION: f64 = 0.001;
 const OFFSET_WANDER: f64 = 0.05;
 const DRIFT_WANDER: f64 = 0.01;
 const LEAST_JITTER: f64 = 0.0001;
+/// What the jitter is taken to be until it has been measured.
+const WORST_JITTER: f64 = 0.01;
+/// The mixes over which the jitter is averaged.
+const JITTER_MIXES: u32 = 200;
+/// A mix further than this many jitters from the line counts for less and less.
+const OUTLIER: f64 = 2.5;
+/// Jumps within this many mixes of the first are the clock finding the device, not a fault.
+const SETTLING_MIXES: u32 = 16;
 
 /// A Kalman filter on the line from system time to output time.
 #[derive(Debug, Clone)]
@@ -42,6 +50,17 @@ struct Line {
 }
 
 impl Line {
+    fn through(mix: Mix) -> Self {
+        Self {
+            system_time: mix.system_time,
+            output_time: mix.output_time,
+            drift: 0.0,
+            offset_variance: WORST_JITTER.powi(2),
+            covariance: 0.0,
+            drift_variance: FIRST_DRIFT_DEVIATION.powi(2),
+        }
+    }
+
     fn at(&self, system_time: f64) -> f64 {
         self.output_time + (system_time - self.system_time) * (1.0 + self.drift)
     }
@@ -69,9 +88,9 @@ impl Line {
     }
 
     /// Moves the line and forgets how sure it was of its place, but not its speed.
-    fn shift(&mut self, by: f64, jitter: f64) {
+    fn shift(&mut self, by: f64) {
         self.output_time += by;
-        self.offset_variance = jitter * jitter;
+        self.offset_variance = WORST_JITTER.powi(2);
         self.covariance = 0.0;
     }
 }
@@ -81,6 +100,9 @@ impl Line {
 struct Latency {
     readings: VecDeque<f64>,
     value: f64,
+    /// How many readings the value has followed since it last moved.
+    followed: usize,
+    before_gap: f64,
 }
 
 impl Latency {
@@ -88,15 +110,64 @@ impl Latency {
     const SMALLEST_CHANGE: f64 = 0.004;
 
     fn observe(&mut self, reading: f64) {
-        let settled = self.readings.len() == Self::READINGS;
-        if settled {
+        if self.readings.len() == Self::READINGS {
             self.readings.pop_front();
         }
         self.readings.push_back(reading);
         let middle = median(self.readings.iter().copied());
-        if !settled || (middle - self.value).abs() > Self::SMALLEST_CHANGE {
-            self.value = middle;
+        // PulseAudio reads too low for a while after a gap, and a clock that ran ahead must wait.
+        if self.readings.len() <= Self::READINGS / 2 && middle < self.before_gap {
+            return;
         }
+        if (middle - self.value).abs() > Self::SMALLEST_CHANGE {
+            self.followed = 0;
+        }
+        if self.followed < Self::READINGS {
+            self.followed += 1;
+            self.value = self.mean_near(middle).unwrap_or(middle);
+        }
+    }
+
+    /// Steadier than the median itself, and as blind to outliers.
+    fn mean_near(&self, middle: f64) -> Option<f64> {
+        let is_near = |reading: &&f64| (*reading - middle).abs() < Self::SMALLEST_CHANGE / 2.0;
+        let near = self.readings.iter().filter(is_near);
+        let count = near.clone().count();
+        (count > 0).then(|| near.sum::<f64>() / count as f64)
+    }
+
+    /// After a gap the device may be another one.
+    fn restart(&mut self) {
+        self.readings.clear();
+        self.followed = 0;
+        self.before_gap = self.value;
+    }
+}
+
+/// The part of the estimate's recent changes that the clock has yet to show.
+#[derive(Debug, Clone, Default)]
+struct Slew {
+    system_time: f64,
+    left: f64,
+}
+
+impl Slew {
+    /// A larger change is made at once: spreading it would misjudge more notes than a jump does.
+    const LARGEST: f64 = 0.012;
+    /// The seconds in which a change shrinks to 1/e.
+    const DECAY: f64 = 0.15;
+
+    fn left_at(&self, system_time: f64) -> f64 {
+        self.left * (-(system_time - self.system_time).max(0.0) / Self::DECAY).exp()
+    }
+
+    /// Whether the change was small enough to spread.
+    fn spread(&mut self, change: f64, system_time: f64) -> bool {
+        let left = self.left_at(system_time) + change;
+        let is_small = left.abs() <= Self::LARGEST;
+        self.left = if is_small { left } else { 0.0 };
+        self.system_time = system_time;
+        is_small
     }
 }
 
@@ -118,6 +189,7 @@ pub struct Health {
 pub struct DeviceClock {
     line: Option<Line>,
     latency: Latency,
+    slew: Slew,
     residuals: VecDeque<f64>,
     jitter: f64,
     mixes: u32,
@@ -129,30 +201,36 @@ pub struct DeviceClock {
 impl DeviceClock {
     /// Takes in a mix. They must come in order.
     pub fn observe(&mut self, mix: Mix) {
-        match self.line.take() {
-            Some(line) => self.line = Some(self.fit(line, mix)),
-            None => {
-                self.line = Some(Line {
-                    system_time: mix.system_time,
-                    output_time: mix.output_time,
-                    drift: 0.0,
-                    offset_variance: 1e-4,
-                    covariance: 0.0,
-                    drift_variance: FIRST_DRIFT_DEVIATION.powi(2),
-                });
-            }
+        if !(mix.system_time + mix.output_time).is_finite() {
+            return;
         }
+        let before = self.estimate(mix.system_time);
+        let was_settled = self.mixes >= SETTLING_MIXES;
+        self.line = Some(match self.line.take() {
+            Some(line) => self.fit(line, mix),
+            None => Line::through(mix),
+        });
         if let Some(reading) = mix.latency.filter(|reading| reading.is_finite()) {
-            self.latency.observe(reading);
+            self.latency.observe(reading.max(0.0));
+        }
+        if let (Some(before), Some(after)) = (before, self.estimate(mix.system_time))
+            && !self.slew.spread(after - before, mix.system_time)
+            && was_settled
+        {
+            self.resyncs += 1;
         }
     }
 
+    fn estimate(&self, system_time: f64) -> Option<f64> {
+        Some(self.line.as_ref()?.at(system_time) - self.latency.value)
+    }
+
     fn fit(&mut self, mut line: Line, mix: Mix) -> Line {
-        // Until it has been measured, the jitter is taken to be as bad as any driver's.
+        self.mixes = self.mixes.saturating_add(1);
         let jitter = self
             .jitter
             .max(LEAST_JITTER)
-            .max(0.01 / f64::from(self.mixes + 1));
+            .max(WORST_JITTER / f64::from(self.mixes));
         line.advance(mix.system_time, jitter);
         let residual = mix.output_time - line.output_time;
         if self.residuals.len() == SHIFT_VOTES {
@@ -160,33 +238,32 @@ impl DeviceClock {
         }
         self.residuals.push_back(residual);
 
+        // No buffer covers a gap this long.
         let shift = if residual.abs() > self.latency.value.max(STALL_GRACE) {
-            // No buffer covers such a gap, and the device may be another one now.
-            self.latency.readings.clear();
+            self.latency.restart();
             Some(residual)
         } else {
             self.agreed_shift()
         };
         if let Some(shift) = shift {
-            line.shift(shift, jitter);
+            line.shift(shift);
             self.residuals.clear();
-            self.resyncs += 1;
             return line;
         }
         // A callback that the system held up says little about the device.
-        let clipped = residual.clamp(-3.0 * jitter, 3.0 * jitter);
-        line.correct(clipped, jitter);
-        self.mixes = self.mixes.saturating_add(1);
-        self.jitter += (clipped.abs() - self.jitter) / f64::from(self.mixes.min(200));
+        let usual = OUTLIER * (jitter * jitter + line.offset_variance).sqrt();
+        line.correct(residual, jitter * (residual.abs() / usual).max(1.0).powi(2));
+        self.jitter +=
+            (residual.abs().min(usual) - self.jitter) / f64::from(self.mixes.min(JITTER_MIXES));
         line
     }
 
+    /// A short underrun puts every later mix well to one side of the line, which jitter does not.
     fn agreed_shift(&self) -> Option<f64> {
-        let least = SMALLEST_SHIFT.max(2.0 * self.jitter);
         let all_beyond = |sign: f64| {
             self.residuals
                 .iter()
-                .all(|residual| sign * residual > least)
+                .all(|residual| sign * residual > SMALLEST_SHIFT)
         };
         (self.residuals.len() == SHIFT_VOTES && (all_beyond(1.0) || all_beyond(-1.0)))
             .then(|| median(self.residuals.iter().copied()))
@@ -195,9 +272,8 @@ impl DeviceClock {
     /// The output time heard at `system_time`, given the end of all that is mixed so far.
     /// There is none before the first mix.
     pub fn heard(&mut self, system_time: f64, mixed_until: f64) -> Option<f64> {
-        let latency = self.latency.value;
-        let estimate = self.line.as_ref()?.at(system_time) - latency;
-        let ceiling = mixed_until + (STALL_GRACE - latency).max(0.0);
+        let estimate = self.estimate(system_time)? - self.slew.left_at(system_time);
+        let ceiling = mixed_until + (STALL_GRACE - self.latency.value).max(0.0);
         self.stalled = estimate > ceiling;
         let heard = estimate
             .min(ceiling)

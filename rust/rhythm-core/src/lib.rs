@@ -6,6 +6,7 @@
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
 
+pub mod calibration;
 pub mod chart;
 pub mod clock;
 pub mod json;
