@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Invalid;
 use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
-pub use file::{EXTENSION, MAX_FILE_BYTES, check_file_size};
+pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
 
 /// The most lanes that a chart may have.
 pub const MAX_LANES: usize = 32;
@@ -191,6 +191,21 @@ impl Chart {
         Ok(())
     }
 
+    /// Replaces the tempo map, unless that would put a note or a cue outside the times allowed.
+    pub fn set_tempo(&mut self, tempo: TempoMap) -> Result<(), Invalid> {
+        let notes = self
+            .notes
+            .iter()
+            .flat_map(|note| [note.beat, note.end_beat()]);
+        let beats = notes.chain(self.cues.iter().map(|cue| cue.beat));
+        let outermost = [beats.clone().reduce(f64::min), beats.reduce(f64::max)];
+        for beat in outermost.into_iter().flatten() {
+            check_time(&tempo, beat)?;
+        }
+        self.tempo = tempo;
+        Ok(())
+    }
+
     /// Passes on a lane number that this chart has.
     pub fn check_lane(&self, lane: i64) -> Result<usize, Invalid> {
         Invalid::unless_within("lane", lane, 0..=self.lanes as i64 - 1).map(|lane| lane as usize)
@@ -312,13 +327,14 @@ impl Chart {
 
     fn check_beat(&self, name: &str, beat: f64) -> Result<(), Invalid> {
         Invalid::unless_within(name, beat, BEAT_RANGE)?;
-        Invalid::unless_within(
-            "its time in seconds",
-            self.tempo.beat_to_time(beat),
-            TIME_RANGE,
-        )
-        .map(drop)
+        check_time(&self.tempo, beat)
     }
+}
+
+fn check_time(tempo: &TempoMap, beat: f64) -> Result<(), Invalid> {
+    Invalid::unless_within("its time in seconds", tempo.beat_to_time(beat), TIME_RANGE)
+        .map(drop)
+        .map_err(|error| error.at(format!("beat {beat}")))
 }
 
 /// Compares song times as judging does, to the microsecond, so that rounding skips nothing.

@@ -1,16 +1,43 @@
 //! What all of Rhythm's JSON files share: a version, and errors that name their place.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 
 use crate::Invalid;
+
+/// A count or an index. It may be written `4.0`, as Godot's own JSON writes every number it has read.
+#[derive(Deserialize)]
+#[serde(try_from = "serde_json::Number")]
+pub(crate) struct Whole(pub u32);
+
+impl TryFrom<serde_json::Number> for Whole {
+    type Error = String;
+
+    fn try_from(number: serde_json::Number) -> Result<Self, String> {
+        number
+            .as_f64()
+            .filter(|&value| f64::from(value as u32) == value)
+            .map(|value| Self(value as u32))
+            .ok_or_else(|| {
+                format!(
+                    "expected a whole number from 0 to {}, not {number}",
+                    u32::MAX
+                )
+            })
+    }
+}
+
+/// Reads an optional field as a [`Whole`].
+pub(crate) fn optional_whole<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    Ok(Option::<Whole>::deserialize(from)?.map(|whole| whole.0))
+}
 
 /// Reads a file whose `version` field is at most `newest`.
 pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<T, Invalid> {
     #[derive(Deserialize)]
     #[serde(expecting = "an object with a version")]
     struct Header {
-        version: u32,
+        version: Whole,
     }
 
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
@@ -24,7 +51,7 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<
         )));
     }
     // The version comes first, because a newer file may differ in any other way.
-    let Header { version } = parse(&text)?;
+    let Whole(version) = parse::<Header>(&text)?.version;
     if version > newest {
         return Err(Invalid(format!(
             "version {version} is newer than this Rhythm can read ({newest}); update Rhythm"
@@ -38,7 +65,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string().replace(
             "recursion limit exceeded",
-            "nested past the limit of 128 levels",
+            "nesting reaches the limit of 128 levels",
         );
         // Tracking the path slows reading, so it is done only to explain a wrong value.
         let mut again = serde_json::Deserializer::from_str(text);

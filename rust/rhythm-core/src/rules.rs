@@ -28,6 +28,20 @@ pub struct Tier {
     pub life_gain: f64,
 }
 
+impl Tier {
+    /// Says which of its numbers no tier may have, whatever the other tiers are.
+    pub fn check_numbers(&self) -> Result<(), Invalid> {
+        Invalid::unless_within("window", self.window, 0.0..=LONGEST_WINDOW)?;
+        Invalid::unless_within(
+            "points",
+            self.points as f64,
+            -LARGEST_AMOUNT..=LARGEST_AMOUNT,
+        )?;
+        Invalid::unless_within("weight", self.weight, 0.0..=LARGEST_AMOUNT)?;
+        Invalid::unless_within("life_gain", self.life_gain, 0.0..=LARGEST_AMOUNT).map(drop)
+    }
+}
+
 /// A name for an accuracy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -202,6 +216,11 @@ impl Rules {
         for rank in &self.ranks {
             Invalid::unless_within("a rank's accuracy", rank.from, 0.0..=LARGEST_AMOUNT)?;
         }
+        self.check_numbers()
+    }
+
+    /// The part of [`Self::check`] that leaves out the tiers and ranks.
+    pub fn check_numbers(&self) -> Result<(), Invalid> {
         Invalid::unless_within(
             "early_miss_window",
             self.early_miss_window,
@@ -240,17 +259,12 @@ fn check_tier(tier: &Tier, better: &[Tier]) -> Result<(), Invalid> {
     {
         return Err(Invalid("name must be its own, and not \"miss\"".into()));
     }
+    tier.check_numbers()?;
     let narrowest = better.last().map_or(0.0, |other| other.window);
     Invalid::unless_within(
         "window (best tier first)",
         tier.window,
         narrowest..=LONGEST_WINDOW,
-    )?;
-    Invalid::unless_within(
-        "points",
-        tier.points as f64,
-        -LARGEST_AMOUNT..=LARGEST_AMOUNT,
-    )?;
-    Invalid::unless_within("weight", tier.weight, 0.0..=LARGEST_AMOUNT)?;
-    Invalid::unless_within("life_gain", tier.life_gain, 0.0..=LARGEST_AMOUNT).map(drop)
+    )
+    .map(drop)
 }

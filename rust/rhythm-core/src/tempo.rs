@@ -29,6 +29,7 @@ pub struct TempoChange {
     pub bpm: f64,
     /// If set, a bar begins here, and bars have this length from here on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "crate::json::optional_whole")]
     pub beats_per_bar: Option<u32>,
 }
 
@@ -192,6 +193,17 @@ impl TempoMap {
         let mut timing = self.timing.clone();
         change(&mut timing);
         timing.try_into()
+    }
+
+    /// This map with one more change. It replaces any on its beat, whose meter stays unless stated.
+    pub fn with_change(&self, mut change: TempoChange) -> Result<Self, Invalid> {
+        change.check()?;
+        self.edited(|timing| {
+            for old in timing.changes.extract_if(.., |old| old.beat == change.beat) {
+                change.beats_per_bar = change.beats_per_bar.or(old.beats_per_bar);
+            }
+            timing.changes.push(change);
+        })
     }
 
     /// This map with `bpm` from `beat` to the end. Earlier beats, pauses and meters stay.

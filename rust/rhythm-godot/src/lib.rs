@@ -1,1 +1,30 @@
-//! Classes.
+//! Rhythm's Godot classes: thin adapters over `rhythm-core`.
+
+mod chart;
+mod data;
+mod files;
+mod report;
+mod rules;
+mod synth;
+
+use godot::prelude::*;
+
+struct Rhythm;
+
+// SAFETY: this is the library's one entry point, and all that it hands the engine is taken back
+// before the classes are unregistered.
+#[gdextension]
+unsafe impl ExtensionLibrary for Rhythm {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            chart::format::register();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            chart::format::unregister();
+            rules::RhythmRules::release_defaults();
+        }
+    }
+}

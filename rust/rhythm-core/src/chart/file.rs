@@ -3,10 +3,11 @@
 use std::fmt::{self, Write};
 
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, SeqAccess, Visitor};
+use serde::de::{Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::{Chart, Cue, Data, Extra, Info, Note, check_note_count};
+use crate::json::Whole;
 use crate::tempo::{Pause, TIME_RANGE, TempoChange, Timing};
 use crate::{Invalid, json};
 
@@ -14,6 +15,8 @@ use crate::{Invalid, json};
 pub const EXTENSION: &str = "rchart";
 /// The largest chart file that is read, in any format.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
+/// How deep a note's data can nest, counting itself, within the file's own limit.
+pub const MAX_DATA_DEPTH: usize = 124;
 
 const VERSION: u32 = 1;
 
@@ -31,7 +34,7 @@ pub fn check_file_size(bytes: u64) -> Result<(), Invalid> {
 #[serde(deny_unknown_fields, expecting = "a chart")]
 struct ChartFile {
     #[serde(rename = "version")]
-    _version: u32,
+    _version: IgnoredAny,
     #[serde(default)]
     title: String,
     #[serde(default)]
@@ -42,7 +45,7 @@ struct ChartFile {
     audio: String,
     #[serde(default)]
     preview: f64,
-    lanes: usize,
+    lanes: Whole,
     #[serde(default)]
     first_beat: f64,
     tempo: Vec<TempoChange>,
@@ -60,7 +63,7 @@ struct ChartFile {
 #[serde(deny_unknown_fields, expecting = "a note")]
 struct NoteLine {
     beat: f64,
-    lane: usize,
+    lane: Whole,
     #[serde(default)]
     length: f64,
     #[serde(default)]
@@ -91,7 +94,9 @@ fn read_notes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Note>, D
             }) = lines.next_element()?
             {
                 check_note_count(notes.len() + 1).map_err(A::Error::custom)?;
-                notes.push(Note::new(beat, lane, length).with_extra(Extra { kind, data }));
+                notes.push(
+                    Note::new(beat, lane.0 as usize, length).with_extra(Extra { kind, data }),
+                );
             }
             Ok(notes)
         }
@@ -111,7 +116,7 @@ impl Chart {
             stops: file.stops,
             delays: file.delays,
         };
-        let mut chart = Self::new(file.lanes, timing.try_into()?)?;
+        let mut chart = Self::new(file.lanes.0 as usize, timing.try_into()?)?;
         chart.info = Info {
             title: file.title,
             artist: file.artist,

@@ -1,0 +1,358 @@
+//! `RhythmChart`: the core's chart as a resource.
+
+mod audio;
+pub mod format;
+mod location;
+mod notes;
+
+use std::sync::Arc;
+
+use godot::classes::AudioStream;
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::chart::{Chart, Info, MAX_LANES};
+use rhythm_core::tempo::{METER_RANGE, Pause, TIME_RANGE, TempoChange, TempoMap};
+
+use crate::report::OrReport;
+pub use notes::note_at;
+
+const CLASS: &str = "RhythmChart";
+
+/// The notes, cues and tempo of one difficulty of a song.
+///
+/// Load one from an `.rchart` file, or make one with [method create] and [method add_note]. A
+/// [ChartPlayer] plays it, and [method ResourceSaver.save] saves it.
+///
+/// Notes are kept in beats, so they follow a corrected tempo. They are ordered by time, then lane.
+/// A value that is refused logs one error and changes nothing.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct RhythmChart {
+    /// The song's name.
+    #[var(get, set, usage_flags = [EDITOR])]
+    title: PhantomVar<GString>,
+    /// Who made the song.
+    #[var(get, set, usage_flags = [EDITOR])]
+    artist: PhantomVar<GString>,
+    /// This chart's name among the song's charts, such as "Hard".
+    #[var(get, set, usage_flags = [EDITOR])]
+    difficulty: PhantomVar<GString>,
+    /// The song's Ogg Vorbis, MP3 or WAV file: a name relative to the chart's file, or a full path.
+    /// It may be empty. See [method get_stream].
+    #[var(get, set, usage_flags = [EDITOR], hint = FILE, hint_string = "*.ogg,*.mp3,*.wav")]
+    audio: PhantomVar<GString>,
+    /// The song time from which a menu plays a sample.
+    #[export(range = (0.0, 300.0, 0.001, or_greater, suffix = "s"))]
+    #[var(get, set, usage_flags = [EDITOR])]
+    preview_time: PhantomVar<f64>,
+    /// How many lanes it has, from 1 to 32. It cannot be made too few for the notes.
+    #[export(range = (1.0, MAX_LANES as f64, 1.0))]
+    #[var(get, set, usage_flags = [EDITOR])]
+    lane_count: PhantomVar<i64>,
+    /// The tempo at beat 0, in beats a minute. Setting it keeps later tempo changes.
+    #[export(range = (1.0, 400.0, 0.001, or_greater))]
+    #[var(get, set, usage_flags = [EDITOR])]
+    bpm: PhantomVar<f64>,
+    /// The song time of beat 0: how far into the audio the first beat comes.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, or_less, suffix = "s"))]
+    #[var(get, set, usage_flags = [EDITOR])]
+    first_beat: PhantomVar<f64>,
+    /// The length of a bar at beat 0.
+    #[export(range = (1.0, 16.0, 1.0, or_greater))]
+    #[var(get, set, usage_flags = [EDITOR])]
+    beats_per_bar: PhantomVar<i64>,
+
+    // All that a scene, a `.tres` or a duplicate keeps.
+    #[var(rename = _json, get = get_json, set = set_json, usage_flags = [STORAGE, INTERNAL])]
+    json: PhantomVar<GString>,
+    #[var(rename = _folder, get = get_folder, set = set_folder, usage_flags = [STORAGE, INTERNAL])]
+    folder: PhantomVar<GString>,
+
+    chart: Arc<Chart>,
+    /// The folder that `audio` was written for; empty if a script or the inspector named it in full.
+    origin: String,
+    /// Stored text that could not be read, kept so that saving its scene does not destroy it.
+    unreadable: Option<GString>,
+    stream: audio::Cache,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl RhythmChart {
+    /// An empty chart with one tempo, or `null` if either value is out of range.
+    #[func]
+    fn create(lane_count: i64, bpm: f64) -> Option<Gd<RhythmChart>> {
+        let chart = check_lanes(lane_count)
+            .and_then(|lanes| Chart::new(lanes, TempoMap::steady(bpm, 0.0)?));
+        chart.or_report("RhythmChart.create").map(Self::from_core)
+    }
+
+    /// A practice chart without audio: 16 bars in four lanes at 112 BPM, which grow busier. The same
+    /// `seed` always gives the same notes.
+    #[func]
+    fn from_seed(seed: i64) -> Gd<RhythmChart> {
+        Self::from_core(Chart::from_seed(seed))
+    }
+
+    /// The sound that [member audio] names, loaded on the first call. It is `null` if the chart
+    /// names none, and `null` with an error if the file is missing or broken.
+    #[func]
+    pub fn get_stream(&self) -> Option<Gd<AudioStream>> {
+        let load = |path: Option<String>| path.map(|path| self.stream.load(&path)).transpose();
+        self.audio_path()
+            .and_then(load)
+            .or_report(&self.describe())?
+    }
+
+    /// The song time at which the last note ends, or 0 with no notes.
+    #[func]
+    fn get_duration(&self) -> f64 {
+        self.chart.duration()
+    }
+
+    /// Sets the tempo from `beat` until the next change, in place of any change on that beat. With
+    /// `beats_per_bar` above 0, bars of that length begin there too.
+    #[func]
+    fn add_tempo_change(&mut self, beat: f64, bpm: f64, #[opt(default = 0)] beats_per_bar: i64) {
+        self.edit_tempo("RhythmChart.add_tempo_change", |tempo| {
+            let meter = (beats_per_bar != 0).then(|| check_meter(beats_per_bar));
+            tempo.with_change(TempoChange {
+                beat,
+                bpm,
+                beats_per_bar: meter.transpose()?,
+            })
+        });
+    }
+
+    /// Makes the beat stand still for `seconds`. A note on `beat` is due as the stop begins.
+    #[func]
+    fn add_stop(&mut self, beat: f64, seconds: f64) {
+        self.edit_tempo("RhythmChart.add_stop", |tempo| {
+            tempo.edited(|timing| timing.stops.push(Pause { beat, seconds }))
+        });
+    }
+
+    /// Makes the beat stand still for `seconds`. A note on `beat` is due as the delay ends.
+    #[func]
+    fn add_delay(&mut self, beat: f64, seconds: f64) {
+        self.edit_tempo("RhythmChart.add_delay", |tempo| {
+            tempo.edited(|timing| timing.delays.push(Pause { beat, seconds }))
+        });
+    }
+
+    #[func]
+    fn get_title(&self) -> GString {
+        (&self.chart.info.title).into()
+    }
+
+    #[func]
+    fn set_title(&mut self, title: GString) {
+        self.edit_info(|info| info.title = title.to_string());
+    }
+
+    #[func]
+    fn get_artist(&self) -> GString {
+        (&self.chart.info.artist).into()
+    }
+
+    #[func]
+    fn set_artist(&mut self, artist: GString) {
+        self.edit_info(|info| info.artist = artist.to_string());
+    }
+
+    #[func]
+    fn get_difficulty(&self) -> GString {
+        (&self.chart.info.difficulty).into()
+    }
+
+    #[func]
+    fn set_difficulty(&mut self, difficulty: GString) {
+        self.edit_info(|info| info.difficulty = difficulty.to_string());
+    }
+
+    #[func]
+    fn get_audio(&self) -> GString {
+        (&self.chart.info.audio).into()
+    }
+
+    #[func]
+    fn set_audio(&mut self, audio: GString) {
+        let audio = location::without_uid(&audio);
+        if audio != self.chart.info.audio && location::is_full(&audio) {
+            self.origin.clear();
+        }
+        self.stream = audio::Cache::default();
+        self.edit_info(|info| info.audio = audio);
+    }
+
+    #[func]
+    fn get_preview_time(&self) -> f64 {
+        self.chart.info.preview
+    }
+
+    #[func]
+    fn set_preview_time(&mut self, song_time: f64) {
+        let checked = Invalid::unless_within("preview_time", song_time, TIME_RANGE);
+        if let Some(song_time) = checked.or_report(CLASS) {
+            self.edit_info(|info| info.preview = song_time);
+        }
+    }
+
+    #[func]
+    fn get_lane_count(&self) -> i64 {
+        self.chart.lanes() as i64
+    }
+
+    #[func]
+    fn set_lane_count(&mut self, lane_count: i64) {
+        self.edit(CLASS, |chart| chart.set_lanes(check_lanes(lane_count)?));
+    }
+
+    #[func]
+    fn get_bpm(&self) -> f64 {
+        self.chart.tempo.bpm_at(0.0)
+    }
+
+    #[func]
+    fn set_bpm(&mut self, bpm: f64) {
+        self.edit_tempo(CLASS, |tempo| tempo.with_change(TempoChange::new(0.0, bpm)));
+    }
+
+    #[func]
+    fn get_first_beat(&self) -> f64 {
+        self.chart.tempo.timing().first_beat
+    }
+
+    #[func]
+    fn set_first_beat(&mut self, song_time: f64) {
+        self.edit_tempo(CLASS, |tempo| {
+            tempo.edited(|timing| timing.first_beat = song_time)
+        });
+    }
+
+    #[func]
+    fn get_beats_per_bar(&self) -> i64 {
+        self.chart.tempo.beats_per_bar_at(0.0).into()
+    }
+
+    #[func]
+    fn set_beats_per_bar(&mut self, beats: i64) {
+        self.edit_tempo(CLASS, |tempo| {
+            tempo.with_change(TempoChange {
+                beats_per_bar: Some(check_meter(beats)?),
+                ..TempoChange::new(0.0, tempo.bpm_at(0.0))
+            })
+        });
+    }
+
+    #[func(rename = _get_json)]
+    fn get_json(&self) -> GString {
+        let unreadable = self.unreadable.clone();
+        unreadable.unwrap_or_else(|| (&self.chart.to_rchart()).into())
+    }
+
+    #[func(rename = _set_json)]
+    fn set_json(&mut self, json: GString) {
+        match Chart::from_rchart(json.to_string().as_bytes()).or_report(&self.describe()) {
+            Some(chart) => {
+                self.chart = Arc::new(chart);
+                self.announce_change();
+            }
+            None => self.unreadable = Some(json),
+        }
+    }
+
+    #[func(rename = _get_folder)]
+    fn get_folder(&self) -> GString {
+        let audio = &self.chart.info.audio;
+        if self.origin.is_empty() && !audio.is_empty() && !location::is_full(audio) {
+            return (&self.own_folder()).into();
+        }
+        (&self.origin).into()
+    }
+
+    #[func(rename = _set_folder)]
+    fn set_folder(&mut self, folder: GString) {
+        self.origin = folder.to_string();
+    }
+}
+
+impl RhythmChart {
+    pub fn from_core(chart: Chart) -> Gd<Self> {
+        let mut resource = Self::new_gd();
+        resource.bind_mut().chart = Arc::new(chart);
+        resource
+    }
+
+    /// The chart as it is now. While this is held, an edit gives the resource another `Arc`.
+    pub fn core(&self) -> Arc<Chart> {
+        Arc::clone(&self.chart)
+    }
+
+    /// The full path of the audio, if the chart names any.
+    fn audio_path(&self) -> Result<Option<String>, Invalid> {
+        let name = &self.chart.info.audio;
+        if name.is_empty() {
+            return Ok(None);
+        }
+        let written = location::resolve(&self.get_folder().to_string(), name)?;
+        // The chart may since have been moved along with its audio.
+        let moved = || location::resolve(&self.own_folder(), name).ok();
+        if !audio::exists(&written)
+            && let Some(moved) = moved().filter(|path| audio::exists(path))
+        {
+            return Ok(Some(moved));
+        }
+        Ok(Some(written))
+    }
+
+    /// The folder of the file that holds this resource, which may be a scene; empty if it has none.
+    fn own_folder(&self) -> String {
+        location::folder_of(&self.base().get_path())
+    }
+
+    fn describe(&self) -> String {
+        format!("{CLASS} {}", self.base().get_path())
+            .trim_end()
+            .into()
+    }
+
+    /// `change` must leave the chart as it was when it refuses.
+    fn edit<T>(
+        &mut self,
+        place: &str,
+        change: impl FnOnce(&mut Chart) -> Result<T, Invalid>,
+    ) -> Option<T> {
+        let result = change(Arc::make_mut(&mut self.chart)).or_report(place)?;
+        self.announce_change();
+        Some(result)
+    }
+
+    fn edit_info(&mut self, change: impl FnOnce(&mut Info)) {
+        change(&mut Arc::make_mut(&mut self.chart).info);
+        self.announce_change();
+    }
+
+    fn edit_tempo(
+        &mut self,
+        place: &str,
+        change: impl FnOnce(&TempoMap) -> Result<TempoMap, Invalid>,
+    ) {
+        self.edit(place, |chart| chart.set_tempo(change(&chart.tempo)?));
+    }
+
+    fn announce_change(&mut self) {
+        self.unreadable = None;
+        self.base_mut().emit_changed();
+    }
+}
+
+fn check_lanes(lane_count: i64) -> Result<usize, Invalid> {
+    Invalid::unless_within("lane_count", lane_count, 1..=MAX_LANES as i64)
+        .map(|count| count as usize)
+}
+
+fn check_meter(beats: i64) -> Result<u32, Invalid> {
+    let range = (*METER_RANGE.start()).into()..=(*METER_RANGE.end()).into();
+    Invalid::unless_within("beats_per_bar", beats, range).map(|beats| beats as u32)
+}

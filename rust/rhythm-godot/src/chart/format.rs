@@ -1,0 +1,151 @@
+//! Makes `load()` and `ResourceSaver.save()` work on `.rchart` files.
+
+use std::cell::Cell;
+
+use godot::classes::{
+    IResourceFormatLoader, IResourceFormatSaver, ProjectSettings, ResourceLoader, ResourceSaver,
+};
+use godot::global::Error;
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::chart::{Chart, EXTENSION, MAX_FILE_BYTES, check_file_size};
+
+use super::{CLASS, RhythmChart, audio, location};
+use crate::files;
+use crate::report::OrReport;
+
+thread_local! {
+    static REGISTERED: Cell<Option<(Gd<RhythmChartLoader>, Gd<RhythmChartSaver>)>> = const { Cell::new(None) };
+}
+
+pub fn register() {
+    let (loader, saver) = (RhythmChartLoader::new_gd(), RhythmChartSaver::new_gd());
+    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    ResourceSaver::singleton().add_resource_format_saver(&saver);
+    REGISTERED.set(Some((loader, saver)));
+}
+
+pub fn unregister() {
+    if let Some((loader, saver)) = REGISTERED.take() {
+        ResourceLoader::singleton().remove_resource_format_loader(&loader);
+        ResourceSaver::singleton().remove_resource_format_saver(&saver);
+    }
+}
+
+fn read(path: &GString) -> Result<Chart, Invalid> {
+    Chart::from_rchart(&files::read(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path))
+}
+
+fn write(path: &GString, chart: &Chart) -> Result<(), Invalid> {
+    let text = chart.to_rchart();
+    check_file_size(text.len() as u64).map_err(|error| error.at(path))?;
+    files::write(path, text.as_bytes())
+}
+
+/// The chart at `path` and the full path of its audio, if both are in order.
+fn read_with_audio(path: &GString) -> Option<(Chart, String)> {
+    let chart = read(path).ok()?;
+    let audio = location::resolve(&location::folder_of(path), &chart.info.audio).ok()?;
+    audio::decoder_for(&audio).is_ok().then_some((chart, audio))
+}
+
+fn write_with_audio(path: &GString, mut chart: Chart, audio: &str) -> Result<(), Invalid> {
+    chart.info.audio = audio::bring_to(&location::folder_of(path), audio)?;
+    write(path, &chart)
+}
+
+fn to_code(written: Result<(), Invalid>) -> Error {
+    written
+        .or_report(CLASS)
+        .map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
+}
+
+/// It has no state, because the editor and threaded loading call it from any thread.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ResourceFormatLoader)]
+struct RhythmChartLoader;
+
+#[godot_api]
+impl IResourceFormatLoader for RhythmChartLoader {
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        [EXTENSION.into()].into()
+    }
+
+    fn handles_type(&self, class: StringName) -> bool {
+        class == CLASS || class == "Resource"
+    }
+
+    fn get_resource_type(&self, path: GString) -> GString {
+        let is_chart = path.get_extension().to_lower() == EXTENSION;
+        if is_chart { CLASS } else { "" }.into()
+    }
+
+    fn get_dependencies(&self, path: GString, add_types: bool) -> PackedStringArray {
+        let suffix = if add_types { "::AudioStream" } else { "" };
+        let entry = |(_, audio)| GString::from(&format!("{audio}{suffix}"));
+        read_with_audio(&path).map(entry).into_iter().collect()
+    }
+
+    fn rename_dependencies(&self, path: GString, renames: VarDictionary) -> Error {
+        let renamed = read_with_audio(&path)
+            .and_then(|(chart, audio)| Some((chart, renames.get(&audio.to_variant())?)));
+        to_code(renamed.map_or(Ok(()), |(chart, audio)| {
+            write_with_audio(&path, chart, &audio.to_string())
+        }))
+    }
+
+    fn load(&self, path: GString, _original: GString, _sub_threads: bool, _cache: i32) -> Variant {
+        let Some(chart) = read(&path).or_report(CLASS) else {
+            return Error::ERR_FILE_CORRUPT.to_variant();
+        };
+        let mut resource = RhythmChart::from_core(chart);
+        resource.bind_mut().origin = location::folder_of(&path);
+        resource.to_variant()
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ResourceFormatSaver)]
+struct RhythmChartSaver;
+
+#[godot_api]
+impl IResourceFormatSaver for RhythmChartSaver {
+    fn recognize(&self, resource: Option<Gd<Resource>>) -> bool {
+        as_chart(resource).is_some()
+    }
+
+    fn get_recognized_extensions(&self, resource: Option<Gd<Resource>>) -> PackedStringArray {
+        as_chart(resource)
+            .map(|_| GString::from(EXTENSION))
+            .into_iter()
+            .collect()
+    }
+
+    fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
+        as_chart(resource).map_or(Error::ERR_INVALID_PARAMETER, |mut chart| {
+            to_code(
+                chart
+                    .bind_mut()
+                    .save(&ProjectSettings::singleton().localize_path(&path)),
+            )
+        })
+    }
+}
+
+fn as_chart(resource: Option<Gd<Resource>>) -> Option<Gd<RhythmChart>> {
+    resource?.try_cast().ok()
+}
+
+impl RhythmChart {
+    fn save(&mut self, path: &GString) -> Result<(), Invalid> {
+        if let Ok(Some(audio)) = self.audio_path() {
+            return write_with_audio(path, (*self.chart).clone(), &audio);
+        }
+        write(path, &self.chart)?;
+        // A chart made in code now has a folder for its audio to be in.
+        if self.origin.is_empty() {
+            self.origin = location::folder_of(path);
+        }
+        Ok(())
+    }
+}

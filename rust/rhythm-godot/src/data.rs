@@ -1,0 +1,101 @@
+//! A designer's data, between JSON and Godot's values.
+
+use godot::builtin::{AnyArray, AnyDictionary};
+use godot::meta::GodotImmutable;
+use godot::prelude::*;
+use godot::register::property::SimpleVar;
+use rhythm_core::Invalid;
+use rhythm_core::chart::{Data, MAX_DATA_DEPTH};
+use serde_json::{Number, Value};
+
+/// A dictionary from a script, typed or not, as a property or an argument with a default.
+#[derive(Debug, Clone, GodotConvert)]
+#[godot(transparent)]
+pub struct ScriptDictionary(pub AnyDictionary);
+
+impl Default for ScriptDictionary {
+    fn default() -> Self {
+        Self(VarDictionary::new().upcast_any_dictionary())
+    }
+}
+
+impl SimpleVar for ScriptDictionary {}
+
+// SAFETY: a default argument is made read-only, and the only default in use is empty, so it holds
+// nothing through which one call could change what the next one sees.
+unsafe impl GodotImmutable for ScriptDictionary {
+    fn into_runtime_immutable(self) -> Self {
+        Self(self.0.into_read_only())
+    }
+}
+
+/// A new dictionary each time, so that a script cannot change the chart through it.
+pub fn to_dictionary(data: &Data) -> VarDictionary {
+    let mut dictionary = VarDictionary::new();
+    for (key, value) in data {
+        dictionary.set(&key.to_variant(), &to_variant(value));
+    }
+    dictionary
+}
+
+fn to_variant(value: &Value) -> Variant {
+    match value {
+        Value::Null => Variant::nil(),
+        Value::Bool(truth) => truth.to_variant(),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => whole.to_variant(),
+            None => number.as_f64().unwrap_or_default().to_variant(),
+        },
+        Value::String(text) => text.to_variant(),
+        Value::Array(items) => items
+            .iter()
+            .map(to_variant)
+            .collect::<VarArray>()
+            .to_variant(),
+        Value::Object(data) => to_dictionary(data).to_variant(),
+    }
+}
+
+/// Refuses whatever JSON would not give back the same.
+pub fn from_dictionary(dictionary: &AnyDictionary) -> Result<Data, Invalid> {
+    to_data(dictionary, 1)
+}
+
+fn to_data(dictionary: &AnyDictionary, depth: usize) -> Result<Data, Invalid> {
+    let entry = |(key, value): (Variant, Variant)| match key.get_type() {
+        VariantType::STRING | VariantType::STRING_NAME => {
+            Ok((key.to_string(), to_json(&value, depth + 1)?))
+        }
+        _ => Err(Invalid(format!("the keys of data must be text, not {key}"))),
+    };
+    dictionary.iter_shared().map(entry).collect()
+}
+
+fn to_json(value: &Variant, depth: usize) -> Result<Value, Invalid> {
+    Ok(match value.get_type() {
+        VariantType::NIL => Value::Null,
+        VariantType::BOOL => value.to::<bool>().into(),
+        VariantType::INT => value.to::<i64>().into(),
+        VariantType::FLOAT => Number::from_f64(value.to())
+            .ok_or_else(|| Invalid(format!("numbers in data must be finite, not {value}")))?
+            .into(),
+        VariantType::STRING | VariantType::STRING_NAME => value.to_string().into(),
+        VariantType::ARRAY | VariantType::DICTIONARY if depth > MAX_DATA_DEPTH => {
+            return Err(Invalid(format!(
+                "data contains itself, or is nested past the limit of {MAX_DATA_DEPTH} levels"
+            )));
+        }
+        VariantType::ARRAY => value
+            .to::<AnyArray>()
+            .iter_shared()
+            .map(|item| to_json(&item, depth + 1))
+            .collect::<Result<_, _>>()?,
+        VariantType::DICTIONARY => to_data(&value.to(), depth)?.into(),
+        other => {
+            return Err(Invalid(format!(
+                "data holds only null, bool, int, float, String, Array and Dictionary, not {}",
+                godot::global::type_string(other.ord().into())
+            )));
+        }
+    })
+}

@@ -1,0 +1,51 @@
+//! Reading and writing files by Godot's paths.
+
+use std::path::Path;
+
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{FileAccess, ProjectSettings};
+use godot::global::{Error, error_string};
+use godot::prelude::*;
+use rhythm_core::{Invalid, storage};
+
+/// The bytes of a file. A refusal names the path.
+pub fn read(path: &GString, limit_bytes: u64) -> Result<Vec<u8>, Invalid> {
+    read_packed(path, limit_bytes).map(|bytes| bytes.to_vec())
+}
+
+/// As [`read`], without a copy, for bytes that go back to the engine.
+pub fn read_packed(path: &GString, limit_bytes: u64) -> Result<PackedByteArray, Invalid> {
+    let refuse = |cause: String| Err(Invalid(cause).at(path));
+    // Only FileAccess sees into an exported pack or an Android document.
+    let Some(mut file) = FileAccess::open(path, ModeFlags::READ) else {
+        return refuse(match FileAccess::get_open_error() {
+            Error::ERR_FILE_NOT_FOUND => "the file is missing".into(),
+            error => format!("cannot be read ({})", error_string(error.ord().into())),
+        });
+    };
+    let length = file.get_length();
+    if length > limit_bytes {
+        let limit = limit_bytes as f64 / f64::from(1 << 20);
+        return refuse(format!("the file is larger than the limit of {limit} MiB"));
+    }
+    let bytes = file.get_buffer(length as i64);
+    if bytes.len() as u64 != length {
+        return refuse("cannot be read to its end".into());
+    }
+    Ok(bytes)
+}
+
+/// Replaces a file, or leaves it as it was. A refusal names the path.
+pub fn write(path: &GString, bytes: &[u8]) -> Result<(), Invalid> {
+    // FileAccess cannot flush to the disk, and does not report a failed rename.
+    let native = ProjectSettings::singleton()
+        .globalize_path(path)
+        .to_string();
+    let native = Path::new(&native);
+    if !native.is_absolute() {
+        let cause = "cannot be written: use a user:// or absolute path, or res:// before export";
+        return Err(Invalid(cause.into()).at(path));
+    }
+    storage::write_atomically(native, bytes)
+        .map_err(|error| Invalid(format!("cannot be written ({})", error.kind())).at(path))
+}
