@@ -354,7 +354,7 @@ fn meters(changes: &[TempoChange]) -> Vec<Meter> {
         .iter()
         .filter_map(|change| Some((change.beat, change.beats_per_bar?)))
         .peekable();
-    let opening = stated.next_if(|(beat, _)| *beat <= changes[0].beat.max(0.0));
+    let opening = stated.next_if(|(beat, _)| *beat <= 0.0);
     let (beat, length) = opening.unwrap_or((0.0, COMMON_METER));
     let mut last = Meter {
         beat,

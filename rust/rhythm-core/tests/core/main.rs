@@ -1,4 +1,9 @@
 //! Tests of the core through its public interface, a module to a subject.
 
 mod calibration;
+mod chart;
+mod chart_file;
 mod clock;
+mod rules;
+mod synth;
+mod tempo;
