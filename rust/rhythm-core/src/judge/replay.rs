@@ -1,0 +1,180 @@
+//! A recorded game, and its file.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Micros, TIME_LIMIT, micros};
+use crate::chart::{Chart, LiveEdit, check_file_size};
+use crate::playback::RATE_RANGE;
+use crate::rules::Rules;
+use crate::tempo::BEAT_RANGE;
+use crate::{Invalid, json};
+
+const VERSION: u32 = 1;
+
+/// Anything but the passing of time that can change a result.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Act {
+    /// A lane went down.
+    Press {
+        /// From 0.
+        lane: usize,
+        /// How long before its step it happened.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        late: Micros,
+    },
+    /// A lane came up.
+    Release {
+        /// From 0.
+        lane: usize,
+        /// How long before its step it happened.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        late: Micros,
+    },
+    /// A lane went down in a pause.
+    Grip {
+        /// From 0.
+        lane: usize,
+    },
+    /// The song's speed changed.
+    Rate(f64),
+    /// The game began or ceased to play itself.
+    Auto(bool),
+    /// The notes before this time get no result.
+    Skip(Micros),
+    /// The notes from this time on are pending again.
+    Rewind(Micros),
+    /// A loop between two beats was set or cleared.
+    Loop(Option<[f64; 2]>),
+    /// The loop went back to its start.
+    Wrap,
+    /// The chart changed.
+    Edit(LiveEdit),
+}
+
+fn is_zero(time: &Micros) -> bool {
+    *time == 0
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub at: Micros,
+    pub act: Act,
+}
+
+impl Step {
+    fn check(&self) -> Result<(), Invalid> {
+        let check_time = |name, time| {
+            Invalid::unless_within(name, time, -2 * TIME_LIMIT..=2 * TIME_LIMIT).map(drop)
+        };
+        check_time("at", self.at)?;
+        match self.act {
+            Act::Press { late, .. } | Act::Release { late, .. } => check_time("late", late),
+            Act::Skip(time) | Act::Rewind(time) => check_time("its time", time),
+            Act::Rate(rate) => Invalid::unless_within("rate", rate, RATE_RANGE).map(drop),
+            Act::Loop(Some([from, to])) => {
+                Invalid::unless_within("the loop's start", from, *BEAT_RANGE.start()..=to)
+                    .and(Invalid::unless_within("the loop's end", to, BEAT_RANGE))
+                    .map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a chart is known by. The title only serves to explain a refusal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ChartMark {
+    title: String,
+    notes: usize,
+    fingerprint: String,
+}
+
+impl ChartMark {
+    fn of(chart: &Chart) -> Self {
+        let numbers = chart.notes().iter().flat_map(|note| {
+            [
+                micros(chart.time_of(note)),
+                micros(chart.end_time_of(note)),
+                note.lane as i64,
+            ]
+        });
+        // FNV-1a, which is part of the format: it must never change.
+        let hash = numbers
+            .flat_map(i64::to_le_bytes)
+            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+                (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+            });
+        Self {
+            title: chart.info.title.clone(),
+            notes: chart.notes().len(),
+            fingerprint: format!("{hash:016x}"),
+        }
+    }
+}
+
+/// All that is needed, with the chart, to get a game's results again on any machine.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a replay")]
+pub struct Replay {
+    version: u32,
+    chart: ChartMark,
+    rules: Rules,
+    steps: Vec<Step>,
+}
+
+impl Replay {
+    pub(super) fn new(chart: &Chart, rules: Rules, steps: Vec<Step>) -> Self {
+        Self {
+            version: VERSION,
+            chart: ChartMark::of(chart),
+            rules,
+            steps,
+        }
+    }
+
+    pub(super) fn script_for(&self, chart: &Chart) -> Result<(&Rules, &[Step]), Invalid> {
+        let (recorded, given) = (&self.chart, ChartMark::of(chart));
+        if recorded.fingerprint != given.fingerprint {
+            return Err(Invalid(format!(
+                "the replay is of another chart: {:?} with {} notes, and the {} notes of {:?} are not the same",
+                recorded.title, recorded.notes, given.notes, given.title
+            )));
+        }
+        for (index, step) in self.steps.iter().enumerate() {
+            if let Act::Press { lane, .. } | Act::Release { lane, .. } | Act::Grip { lane } =
+                step.act
+            {
+                Invalid::unless_within("lane", lane, 0..=chart.lanes() - 1).map_err(|error| {
+                    error.at(format!("the replay is of another chart: steps[{index}]"))
+                })?;
+            }
+        }
+        Ok((&self.rules, &self.steps))
+    }
+
+    /// Whether it was played on a chart with these notes.
+    pub fn fits(&self, chart: &Chart) -> bool {
+        self.script_for(chart).is_ok()
+    }
+
+    /// Reads a replay file.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
+        check_file_size(bytes.len() as u64)?;
+        let replay: Self = json::read_versioned(bytes, VERSION)?;
+        replay.rules.check().map_err(|error| error.at("rules"))?;
+        for (index, step) in replay.steps.iter().enumerate() {
+            step.check()
+                .map_err(|error| error.at(format!("steps[{index}]")))?;
+        }
+        Ok(replay)
+    }
+
+    /// The text of its file.
+    pub fn to_json(&self) -> String {
+        // Only maps with keys that are not text can fail, and a replay has none.
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}

@@ -1,0 +1,100 @@
+//! The totals of a game.
+
+use crate::rules::{MISS, Rules, StrayPress};
+
+/// The totals of a game.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Score {
+    /// The sum of every hit's points.
+    pub points: i64,
+    /// The hits since the last miss.
+    pub combo: i64,
+    /// The longest combo.
+    pub max_combo: i64,
+    /// Once it is 0 it stays so.
+    pub life: f64,
+    hits: Vec<i64>,
+    misses: i64,
+}
+
+impl Score {
+    /// Before any result.
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            points: 0,
+            combo: 0,
+            max_combo: 0,
+            life: rules.max_life,
+            hits: vec![0; rules.tiers.len()],
+            misses: 0,
+        }
+    }
+
+    /// What the present combo multiplies points by.
+    pub fn multiplier(&self, rules: &Rules) -> i64 {
+        (1 + self.combo / rules.combo_step.max(1)).min(rules.max_multiplier)
+    }
+
+    /// The mean weight of the results, in percent; 100 while there are none.
+    pub fn accuracy(&self, rules: &Rules) -> f64 {
+        let weights = rules
+            .tiers
+            .iter()
+            .zip(&self.hits)
+            .map(|(tier, count)| tier.weight * *count as f64);
+        match self.results() {
+            0 => 100.0,
+            count => weights.fold(0.0, |sum, weight| sum + weight) / count as f64,
+        }
+    }
+
+    /// How many results have a tier of this name, or are misses. None for any other name.
+    pub fn count(&self, rules: &Rules, name: &str) -> Option<i64> {
+        let hits = rules
+            .tiers
+            .iter()
+            .zip(&self.hits)
+            .find(|(tier, _)| tier.name == name);
+        hits.map(|(_, count)| *count)
+            .or((name == MISS).then_some(self.misses))
+    }
+
+    pub(super) fn results(&self) -> i64 {
+        self.hits.iter().sum::<i64>() + self.misses
+    }
+
+    /// Counts a result, and returns its points.
+    pub(super) fn add(&mut self, rules: &Rules, tier: Option<usize>) -> i64 {
+        let Some(index) = tier else {
+            self.misses += 1;
+            self.combo = 0;
+            self.change_life(rules, -rules.miss_damage);
+            return 0;
+        };
+        let tier = &rules.tiers[index];
+        self.hits[index] += 1;
+        self.combo += 1;
+        self.max_combo = self.max_combo.max(self.combo);
+        self.change_life(rules, tier.life_gain);
+        let points = tier.points * self.multiplier(rules);
+        self.points = self.points.saturating_add(points);
+        points
+    }
+
+    pub(super) fn add_stray(&mut self, rules: &Rules) {
+        match rules.stray_press {
+            StrayPress::Ignore => {}
+            StrayPress::BreakCombo => self.combo = 0,
+            StrayPress::Miss => _ = self.add(rules, None),
+        }
+    }
+
+    fn change_life(&mut self, rules: &Rules, change: f64) {
+        if self.life > 0.0 {
+            // Rounded, so that ten tenths leave nothing.
+            self.life = (((self.life + change) * 1e6).round() / 1e6)
+                .min(rules.max_life)
+                .max(0.0);
+        }
+    }
+}

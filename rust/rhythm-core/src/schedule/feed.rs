@@ -1,0 +1,107 @@
+//! A chart's notes and cues, as they come into view and fall due.
+
+use crate::chart::{Chart, is_at_or_after};
+
+/// Something that a chart announces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Due {
+    /// This note has come into view.
+    Appeared(usize),
+    /// This cue is due.
+    Cue(usize),
+    /// This note is due.
+    Reached(usize),
+    /// The last note and cue have passed.
+    Finished,
+}
+
+/// A place in a chart.
+#[derive(Debug, Clone, Default)]
+pub struct Feed {
+    /// The song seconds for which a note is in view before it is due.
+    pub lead_time: f64,
+    appeared: usize,
+    reached: usize,
+    cues: usize,
+    /// The latest end of the notes reached, since a hold may outlast the notes after it.
+    last_beat: Option<f64>,
+    has_finished: bool,
+}
+
+impl Feed {
+    /// The song time at which whatever is due at `time` comes into view.
+    pub fn appears_at(&self, time: f64) -> f64 {
+        time - self.lead_time
+    }
+
+    /// How far whatever is due at `time` has come by `now`: 0 as it appears, and 1 when it is due.
+    pub fn progress(&self, time: f64, now: f64) -> f64 {
+        (now - self.appears_at(time)) / self.lead_time
+    }
+
+    /// Goes on from `time`, whether that is earlier or later.
+    pub fn restart(&mut self, chart: &Chart, time: f64) {
+        *self = Self {
+            lead_time: self.lead_time,
+            ..Self::default()
+        };
+        self.skip_to(chart, time);
+    }
+
+    /// Passes over all before `time`. The notes that are in view there appear anew.
+    pub fn skip_to(&mut self, chart: &Chart, time: f64) {
+        self.reached = self.reached.max(chart.first_note_from(time));
+        self.appeared = self.reached;
+        let cues = chart
+            .cues()
+            .partition_point(|cue| !is_at_or_after(chart.tempo.beat_to_time(cue.beat), time));
+        self.cues = self.cues.max(cues);
+    }
+
+    /// The earliest thing that is due by `until`, with its time. Nothing from `end` on is announced.
+    /// It stays so until it is [taken](Self::take).
+    pub fn peek(&self, chart: &Chart, until: f64, end: Option<f64>) -> Option<(f64, Due)> {
+        let time_of = |beat: Option<f64>| {
+            let time = chart.tempo.beat_to_time(beat?);
+            end.is_none_or(|end| !is_at_or_after(time, end))
+                .then_some(time)
+        };
+        let note_time = |index: usize| time_of(chart.notes().get(index).map(|note| note.beat));
+        let upcoming = [
+            note_time(self.appeared)
+                .map(|time| (self.appears_at(time), Due::Appeared(self.appeared))),
+            time_of(chart.cues().get(self.cues).map(|cue| cue.beat))
+                .map(|time| (time, Due::Cue(self.cues))),
+            note_time(self.reached).map(|time| (time, Due::Reached(self.reached))),
+        ];
+        let finish = || {
+            let time = self
+                .last_beat
+                .map_or(0.0, |beat| chart.tempo.beat_to_time(beat));
+            (!self.has_finished && end.is_none()).then_some((time, Due::Finished))
+        };
+        let next = upcoming
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        next.or_else(finish).filter(|(time, _)| *time <= until)
+    }
+
+    /// Moves past what [`peek`](Self::peek) gave.
+    pub fn take(&mut self, chart: &Chart, due: Due) {
+        self.has_finished = due == Due::Finished;
+        let passed = match due {
+            Due::Appeared(index) => return self.appeared = index + 1,
+            Due::Finished => return,
+            Due::Cue(index) => {
+                self.cues = index + 1;
+                chart.cues()[index].beat
+            }
+            Due::Reached(index) => {
+                self.reached = index + 1;
+                chart.notes()[index].end_beat()
+            }
+        };
+        self.last_beat = Some(self.last_beat.map_or(passed, |beat| beat.max(passed)));
+    }
+}
