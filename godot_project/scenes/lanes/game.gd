@@ -2,6 +2,7 @@ extends Control
 ## One song of Lanes, from the count-in to the result. Run alone, it plays the practice song.
 
 const Backdrop := preload("res://scenes/shared/backdrop.gd")
+const Bindings := preload("res://scenes/shared/bindings.gd")
 const Hud := preload("hud.gd")
 const Outcome := preload("outcome.gd")
 const Setup := preload("setup.gd")
@@ -11,12 +12,16 @@ const COUNT_IN_BEATS: int = 4
 ## click would otherwise count five.
 const SETTLE_SECONDS: float = 0.45
 const OUTRO_SECONDS: float = 1.5
+## How long a note is on screen at the usual note speed.
+const LEAD_TIME: float = 1.5
 const MAX_LIFE: int = 10
 const PRACTICE_PITCHES: PackedFloat64Array = [262.0, 330.0, 392.0, 523.0]
 const PRACTICE_TONE_SECONDS: float = 0.18
 
 ## What to play.
 var setup: Setup = Setup.new()
+## An earlier play of it to watch, if any. Its result is shown again afterwards.
+var replayed: Outcome
 
 var _outcome: Outcome = Outcome.new()
 
@@ -34,17 +39,24 @@ func _ready() -> void:
 	rules.max_life = MAX_LIFE if setup.has_life_gauge else 0
 	_judge.rules = rules
 	_judge.auto_hit = setup.is_watching
+	if chart.lane_count == Bindings.FOUR_LANES.size():
+		_judge.lane_actions = Bindings.FOUR_LANES
+	%TimingOverlay.visible = Settings.get_value("show_timing")
+	_lanes.slide = Settings.get_value("slide")
 	_lanes.show_keys = not OS.has_feature("mobile")
 	_conductor.metronome = setup.song.is_practice()
 	var count_in: float = COUNT_IN_BEATS * 60.0 / chart.bpm
 	_conductor.lead_in = maxf(count_in - chart.first_beat, 0.0) + SETTLE_SECONDS
 	_chart_player.chart = chart
+	_chart_player.lead_time = LEAD_TIME / Settings.get_value("note_speed")
 	_chart_player.play()
+	if replayed != null:
+		_judge.play_replay(replayed.replay)
 	if setup.song.is_practice():
 		_schedule_practice_tones()
 	else:
 		_schedule_count_in()
-	_hud.begin(setup)
+	_hud.begin(setup, replayed != null)
 
 
 func _process(_delta: float) -> void:
@@ -54,6 +66,7 @@ func _process(_delta: float) -> void:
 	_backdrop.energy = _judge.multiplier / 4.0
 	if now >= duration + OUTRO_SECONDS:
 		_finish()
+		_show_result()
 
 
 func _schedule_practice_tones() -> void:
@@ -72,8 +85,12 @@ func _schedule_count_in() -> void:
 
 
 func _finish() -> void:
+	set_process(false)
 	_outcome.read_totals(_judge)
-	_leave(Setup.RESULT, {&"setup": setup, &"outcome": _outcome})
+
+
+func _show_result() -> void:
+	_leave(Setup.RESULT, {&"setup": setup, &"outcome": replayed if replayed else _outcome})
 
 
 func _leave(path: String, properties: Dictionary[StringName, Variant]) -> void:
@@ -95,11 +112,17 @@ func _on_life_depleted() -> void:
 	_outcome.has_failed = true
 	_finish()
 	_conductor.stop()
+	# The wait also keeps a player who is still hammering the pad from pressing a menu's button.
+	_hud.show_failure()
+	create_tween().tween_callback(_show_result).set_delay(OUTRO_SECONDS)
 
 
 func _on_restart_requested() -> void:
-	_leave(Setup.GAME, {&"setup": setup})
+	_leave(Setup.GAME, {&"setup": setup, &"replayed": replayed})
 
 
 func _on_quit_requested() -> void:
-	_leave(Setup.SONG_CHOICE, {&"setup": setup})
+	if replayed != null:
+		_show_result()
+	else:
+		_leave(Setup.SONG_CHOICE, {&"setup": setup})

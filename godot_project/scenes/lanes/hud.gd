@@ -43,9 +43,9 @@ func _process(delta: float) -> void:
 
 
 ## Names the song, and starts following the judge.
-func begin(setup: Setup) -> void:
+func begin(setup: Setup, is_replay: bool) -> void:
 	%Title.text = setup.song.get_title()
-	%Difficulty.text = setup.describe()
+	%Difficulty.text = setup.describe(is_replay)
 	%LifeGauge.visible = setup.has_life_gauge
 	_life.max_value = maxf(judge.rules.max_life, 1.0)
 	_life.value = _life.max_value
@@ -63,6 +63,13 @@ func show_progress(share: float) -> void:
 ## Shows one number of the count-in.
 func show_count(number: int) -> void:
 	_count.pop(str(number))
+
+
+## Says that the life gauge has run out.
+func show_failure() -> void:
+	for label: Label in [_combo, _tier, _error]:
+		label.hide()
+	%Failure.pop("Out of life")
 
 
 func _on_judged(hit: RhythmHit) -> void:

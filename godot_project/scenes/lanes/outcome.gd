@@ -17,6 +17,10 @@ var counts: Dictionary[StringName, int] = {}
 var errors: PackedFloat64Array = []
 ## Whether the life gauge ran out.
 var has_failed: bool = false
+## The inputs, to watch again.
+var replay: RhythmReplay
+## Whether the offsets have been corrected for these errors, which must happen only once.
+var is_corrected: bool = false
 
 
 ## Notes one result's error. Releases are left out, as they have other windows.
@@ -31,5 +35,6 @@ func read_totals(judge: Judge) -> void:
 	accuracy = judge.accuracy
 	max_combo = judge.max_combo
 	rank = judge.get_rank()
+	replay = judge.get_replay()
 	for tier: StringName in TIERS:
 		counts[tier] = judge.get_count(tier)

@@ -18,6 +18,8 @@ var is_watching: bool = false
 
 
 ## The chart's difficulty, and a reminder if the game is playing itself.
-func describe() -> String:
+func describe(is_replay: bool = false) -> String:
 	var difficulty: String = song.get_difficulty(chart)
+	if is_replay:
+		return "%s · %s" % [difficulty, tr("Replay")]
 	return "%s · %s" % [difficulty, tr("Auto-play")] if is_watching else difficulty

@@ -22,8 +22,7 @@ var setup: Setup
 
 
 func _ready() -> void:
-	var songs: Array[Song] = Song.find_all()
-	songs.append(Song.practice())
+	var songs: Array[Song] = Song.list()
 	if setup == null:
 		setup = Setup.new()
 		setup.song = songs[0]
@@ -72,9 +71,17 @@ func _on_song_pressed(song: Song) -> void:
 	first_focus.grab_focus()
 
 
-func _on_play_pressed() -> void:
+func _on_option_pressed() -> void:
 	setup.has_life_gauge = _life_gauge.button_pressed
 	setup.is_watching = _watch.button_pressed
+
+
+func _on_settings_pressed() -> void:
+	var here: Dictionary[StringName, Variant] = {&"setup": setup}
+	Stage.go(Stage.SETTINGS, {&"back_path": Setup.SONG_CHOICE, &"back_properties": here})
+
+
+func _on_play_pressed() -> void:
 	Stage.go(Setup.GAME, {&"setup": setup})
 
 

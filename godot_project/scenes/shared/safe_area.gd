@@ -9,6 +9,11 @@ extends Container
 	set(value):
 		margin = value
 		queue_sort()
+## The children are centred, and grow no wider than this.
+@export var max_width: float = INF:
+	set(value):
+		max_width = value
+		queue_sort()
 
 var _safe_area: Rect2
 
@@ -24,6 +29,8 @@ func _notification(what: int) -> void:
 		return
 	_safe_area = _find_safe_area()
 	var room: Rect2 = _safe_area.grow(-margin)
+	var spare: float = maxf(room.size.x - max_width, 0.0) / 2.0
+	room = room.grow_individual(-spare, 0.0, -spare, 0.0)
 	if not room.has_area():
 		return
 	for child: Node in get_children():

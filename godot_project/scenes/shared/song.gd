@@ -14,8 +14,15 @@ var charts: Array[RhythmChart] = []
 var folder: String = ""
 
 
+## The game's own songs, and then the practice song.
+static func list() -> Array[Song]:
+	var songs: Array[Song] = find_all(FOLDER)
+	songs.append(practice())
+	return songs
+
+
 ## The songs in [param root] and the folders under it, one to a folder, in order of name.
-static func find_all(root: String = FOLDER) -> Array[Song]:
+static func find_all(root: String) -> Array[Song]:
 	var songs: Array[Song] = []
 	var song: Song = Song.new()
 	song.folder = root

@@ -5,6 +5,7 @@ extends CanvasLayer
 signal scene_changed
 
 const TITLE: String = "res://scenes/title/title.tscn"
+const SETTINGS: String = "res://scenes/settings/settings.tscn"
 const WIPE_SECONDS: float = 0.22
 
 var _is_changing: bool = false
@@ -46,7 +47,8 @@ func dress_buttons(menu: Node) -> void:
 		if not button.pressed.is_connected(_press_sound.play):
 			button.pressed.connect(_press_sound.play)
 			button.focus_entered.connect(_on_button_focused)
-			button.mouse_entered.connect(button.grab_focus)
+			if button.focus_mode != Control.FOCUS_NONE:
+				button.mouse_entered.connect(button.grab_focus)
 
 
 func _sweep(from: float, to: float) -> Signal:

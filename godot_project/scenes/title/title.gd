@@ -1,8 +1,7 @@
 extends "res://scenes/shared/menu.gd"
-## The first screen: a button for each game, the language and the way out.
+## The first screen: a button for each game, the settings, the language and the way out.
 
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
-const Song := preload("res://scenes/shared/song.gd")
 
 @onready var _music: MenuMusic = %MenuMusic
 @onready var _logo: Control = %Logo
@@ -10,9 +9,7 @@ const Song := preload("res://scenes/shared/song.gd")
 
 func _ready() -> void:
 	super()
-	var songs: Array[Song] = Song.find_all()
-	songs.append(Song.practice())
-	_music.preview(songs[0].charts[0], 0.0)
+	_music.play_theme()
 
 
 func _process(_delta: float) -> void:
@@ -24,8 +21,12 @@ func _on_game_pressed(scene_path: String) -> void:
 	Stage.go(scene_path)
 
 
+func _on_settings_pressed() -> void:
+	Stage.go(Stage.SETTINGS)
+
+
 func _on_language_pressed() -> void:
-	TranslationServer.set_locale("en" if TranslationServer.get_locale().begins_with("es") else "es")
+	Settings.change("language", "en" if TranslationServer.get_locale().begins_with("es") else "es")
 
 
 func _on_quit_pressed() -> void:

@@ -2,17 +2,18 @@
 extends Control
 ## How early or late the hits were, as bars around zero, with a mark at their mean.
 
-const Wording := preload("wording.gd")
+const Wording := preload("timing/wording.gd")
 
 ## Odd, so that one bar is centred on zero.
 const BAR_COUNT: int = 25
-const TEXT_SIZE: int = 20
-const TEXT_ROOM: float = 30.0
+const DIM: Color = Color("b3a9e0")
 
 ## The error at each end of the axis, in seconds. Larger errors go in the outer bars.
 @export var reach: float = 0.1
 ## The color of the bars, from no error to [member reach].
 @export var colors: Gradient
+## The size of the labels.
+@export var font_size: int = 20
 
 ## The errors in seconds; negative is early.
 var errors: PackedFloat64Array = []:
@@ -24,32 +25,31 @@ var _bar: StyleBoxFlat = StyleBoxFlat.new()
 
 
 func _draw() -> void:
-	var floor_y: float = size.y - TEXT_ROOM
-	var counts: Array[int] = get_counts()
+	var text_room: float = font_size * 1.5
+	var floor_y: float = size.y - text_room
+	var counts: Array[int] = _count()
 	var tallest: int = maxi(counts.max(), 1)
 	var step: float = size.x / BAR_COUNT
 	_bar.set_corner_radius_all(3)
 	for bar: int in BAR_COUNT:
-		var height: float = maxf((floor_y - TEXT_ROOM - 8.0) * counts[bar] / tallest, 4.0)
+		var height: float = maxf((floor_y - text_room - 8.0) * counts[bar] / tallest, 4.0)
 		_bar.bg_color = colors.sample(absf((bar + 0.5) / BAR_COUNT * 2.0 - 1.0))
 		_bar.bg_color.a = 1.0 if counts[bar] > 0 else 0.22
 		draw_style_box(_bar, Rect2(bar * step + 2.0, floor_y - height, step - 4.0, height))
-	var dim: Color = get_theme_color(&"font_color", &"Caption")
-	_write(Wording.error(-reach), size.y - 4.0, HORIZONTAL_ALIGNMENT_LEFT, dim)
-	_write("0", size.y - 4.0, HORIZONTAL_ALIGNMENT_CENTER, dim)
-	_write(Wording.error(reach), size.y - 4.0, HORIZONTAL_ALIGNMENT_RIGHT, dim)
+	_write(Wording.error(-reach), size.y - 4.0, HORIZONTAL_ALIGNMENT_LEFT, DIM)
+	_write("0", size.y - 4.0, HORIZONTAL_ALIGNMENT_CENTER, DIM)
+	_write(Wording.error(reach), size.y - 4.0, HORIZONTAL_ALIGNMENT_RIGHT, DIM)
 	if errors.is_empty():
-		_write(tr("No hits"), TEXT_SIZE, HORIZONTAL_ALIGNMENT_CENTER, dim)
+		_write(tr("No hits"), font_size, HORIZONTAL_ALIGNMENT_CENTER, DIM)
 		return
-	var x: float = _share(get_mean()) * size.x
-	draw_line(Vector2(x, TEXT_ROOM), Vector2(x, floor_y + 5.0), Color.WHITE, 2.0, true)
-	draw_circle(Vector2(x, TEXT_ROOM), 4.0, Color.WHITE, true, -1.0, true)
-	var mean: String = tr("Mean: %s") % Wording.error(get_mean())
-	_write(mean, TEXT_SIZE - 4.0, HORIZONTAL_ALIGNMENT_CENTER, Color.WHITE)
+	var x: float = _share(_find_mean()) * size.x
+	draw_line(Vector2(x, text_room), Vector2(x, floor_y + 5.0), Color.WHITE, 2.0, true)
+	draw_circle(Vector2(x, text_room), 4.0, Color.WHITE, true, -1.0, true)
+	var mean: String = tr("Mean: %s") % Wording.error(_find_mean())
+	_write(mean, font_size, HORIZONTAL_ALIGNMENT_CENTER, Color.WHITE)
 
 
-## How many errors each bar holds, earliest first.
-func get_counts() -> Array[int]:
+func _count() -> Array[int]:
 	var counts: Array[int] = []
 	counts.resize(BAR_COUNT)
 	for error: float in errors:
@@ -57,12 +57,11 @@ func get_counts() -> Array[int]:
 	return counts
 
 
-## The mean error in seconds, or 0 if there are none.
-func get_mean() -> float:
+func _find_mean() -> float:
 	var total: float = 0.0
 	for error: float in errors:
 		total += error
-	return total / maxi(errors.size(), 1)
+	return total / errors.size()
 
 
 func _share(error: float) -> float:
@@ -71,5 +70,5 @@ func _share(error: float) -> float:
 
 func _write(text: String, y: float, alignment: HorizontalAlignment, color: Color) -> void:
 	draw_string(
-		get_theme_default_font(), Vector2(0.0, y), text, alignment, size.x, TEXT_SIZE, color
+		get_theme_default_font(), Vector2(0.0, y), text, alignment, size.x, font_size, color
 	)

@@ -1,0 +1,81 @@
+extends HBoxContainer
+## The last lines of a [Judge]'s trace, with a label for each column.
+
+## The errors of the presses that hit a note, and the widest window, both in seconds.
+signal errors_changed(errors: PackedFloat64Array, reach: float)
+
+const Wording := preload("wording.gd")
+
+const LINES: int = 6
+## What the trace's results mean. Any other is the name of a tier.
+const REASONS: Dictionary[String, String] = {
+	"stray": "No note in reach",
+	"let_go": "Hold let go",
+	"held_again": "Hold taken up",
+	"nothing_held": "Nothing held",
+	"repeated": "Repeated id",
+	"paused": "While paused",
+	"ignored": "Auto-play or replay",
+}
+
+var _judge: Judge
+var _is_stale: bool = true
+
+
+## Brings the table up to date. Copying a trace takes time, so it waits until there is a new line.
+func follow(judge: Judge) -> void:
+	if judge == null:
+		return
+	if not is_instance_valid(_judge) or _judge != judge:
+		_judge = judge
+		_is_stale = true
+		if not judge.lane_pressed.is_connected(_on_lane_moved):
+			judge.lane_pressed.connect(_on_lane_moved)
+			judge.lane_released.connect(_on_lane_moved)
+	if _is_stale:
+		_is_stale = false
+		var trace: Array[Dictionary] = judge.get_trace().filter(_is_telling)
+		_show_lines(trace.slice(-LINES))
+		var rules: RhythmRules = judge.rules if judge.rules else RhythmRules.preset("lanes")
+		var reach: float = rules.tiers[-1].window if rules.tiers else 0.1
+		errors_changed.emit(trace.filter(_is_hit).map(_get_error), reach)
+
+
+func _show_lines(lines: Array[Dictionary]) -> void:
+	var columns: Dictionary[Label, PackedStringArray] = {}
+	for label: Label in [%Times, %Lanes, %Notes, %Errors, %Results]:
+		columns[label] = PackedStringArray()
+	for line: Dictionary in lines:
+		var result: String = line["result"]
+		columns[%Times].append("%.3f" % line["time"])
+		columns[%Lanes].append("%d %s" % [line["lane"], "↑" if line["action"] == "release" else "↓"])
+		columns[%Notes].append(_describe_notes(line))
+		columns[%Errors].append("–" if line["error"] == null else Wording.error(line["error"]))
+		columns[%Results].append(tr(REASONS[result]) if result in REASONS else result)
+	for label: Label in columns:
+		columns[label].resize(LINES)
+		label.text = "\n".join(columns[label])
+
+
+func _describe_notes(line: Dictionary) -> String:
+	if line["note_index"] < 0:
+		return "–"
+	var others: int = line["candidates"].size() - 1
+	return "%d (+%d)" % [line["note_index"], others] if others > 0 else str(line["note_index"])
+
+
+# Every plain note is followed by a release that does nothing.
+func _is_telling(line: Dictionary) -> bool:
+	return line["result"] != "nothing_held"
+
+
+func _is_hit(line: Dictionary) -> bool:
+	return line["action"] == "press" and line["result"] != "miss" and line["result"] not in REASONS
+
+
+func _get_error(line: Dictionary) -> float:
+	return line["error"]
+
+
+func _on_lane_moved(_lane: int) -> void:
+	_is_stale = true

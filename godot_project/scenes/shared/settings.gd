@@ -1,0 +1,88 @@
+extends Node
+## The autoload that holds the player's choices for all the games. Alter them with [method change].
+##
+## The two offsets are not here: [Calibrator] keeps them, for each output device.
+
+## A value or a binding has changed.
+signal changed
+
+const Bindings := preload("bindings.gd")
+const SaveFile := preload("save_file.gd")
+
+const PATH: String = "user://settings.json"
+const VERSION: int = 1
+## Every setting, with its value until the player changes it. An empty language is the system's.
+const DEFAULTS: Dictionary[String, Variant] = {
+	"master_volume": 1.0,
+	"music_volume": 1.0,
+	"effects_volume": 1.0,
+	"note_speed": 1.0,
+	"slide": false,
+	"show_timing": false,
+	"language": "",
+	"bindings": {},
+}
+## The least and the greatest value of each number.
+const RANGES: Dictionary[String, Array] = {
+	"master_volume": [0.0, 1.0],
+	"music_volume": [0.0, 1.0],
+	"effects_volume": [0.0, 1.0],
+	"note_speed": [0.6, 3.0],
+}
+const BUSES: Dictionary[String, StringName] = {
+	"master_volume": &"Master", "music_volume": &"Music", "effects_volume": &"Effects"
+}
+
+var _file: SaveFile = SaveFile.new(PATH, VERSION)
+# Only what the player changed, and anything that another release of the game put in the file.
+var _values: Dictionary = {}
+
+
+func _ready() -> void:
+	reload()
+
+
+## Reads the file again, and puts it into effect.
+func reload() -> void:
+	_values = _file.read(_find_fault)
+	_apply()
+
+
+## The value of one of [constant DEFAULTS].
+func get_value(setting: String) -> Variant:
+	return _values.get(setting, DEFAULTS[setting])
+
+
+## Gives one of [constant DEFAULTS] a new value, puts it into effect and saves it.
+func change(setting: String, value: Variant) -> void:
+	_values[setting] = clampf(value, RANGES[setting][0], RANGES[setting][1]) if setting in RANGES else value
+	_file.write(_values)
+	_apply()
+
+
+## Whether a damaged or newer file was set aside at the start.
+func has_set_file_aside() -> bool:
+	return _file.was_set_aside
+
+
+func _apply() -> void:
+	for setting: String in BUSES:
+		AudioServer.set_bus_volume_linear(
+			AudioServer.get_bus_index(BUSES[setting]), get_value(setting)
+		)
+	var language: String = get_value("language").strip_edges().to_lower()
+	if not language.is_empty() and language != TranslationServer.get_locale():
+		TranslationServer.set_locale(language)
+	Bindings.apply(get_value("bindings"))
+	changed.emit()
+
+
+func _find_fault(values: Dictionary) -> String:
+	for setting: String in DEFAULTS:
+		var value: Variant = values.get(setting, DEFAULTS[setting])
+		var type: int = typeof(DEFAULTS[setting])
+		if typeof(value) != type:
+			return '"%s" must be a %s' % [setting, type_string(type)]
+		if setting in RANGES and (value < RANGES[setting][0] or value > RANGES[setting][1]):
+			return '"%s" must be from %s to %s' % ([setting] + RANGES[setting])
+	return Bindings.find_fault(values.get("bindings", {}))
