@@ -1,0 +1,16 @@
+//! Joins the core's mixer to Godot's audio server and streams.
+
+mod song;
+mod sounds;
+mod tap;
+
+pub use song::{SongSource, read_ahead};
+pub use sounds::SoundCache;
+pub use tap::{Tap, wait_for_last_mix};
+
+use godot::classes::Time;
+
+/// The clock by which mixes and inputs are dated. Rust's own runs at another speed on Linux.
+pub fn system_time(time: &Time) -> f64 {
+    time.get_ticks_usec() as f64 / 1e6
+}

@@ -1,0 +1,219 @@
+//! Playing, pausing, seeking, looping and scheduling.
+
+use godot::classes::AudioStream;
+use godot::global::db_to_linear;
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::chart::is_at_or_after;
+use rhythm_core::playback::State;
+use rhythm_core::tempo::TIME_RANGE;
+
+use super::{Conductor, Notice, check_volume};
+use crate::audio::{SongSource, SoundCache};
+use crate::report::OrReport;
+
+#[godot_api(secondary)]
+impl Conductor {
+    /// Starts the song at `from` less [member lead_in]. If one is under way, it is stopped first.
+    #[func(gd_self)]
+    pub fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
+        if let Some(from) = Invalid::unless_within("from", from, TIME_RANGE).or_report("Conductor.play") {
+            let (from, lead_in) = (this.bind().inside_loop(from), this.bind().lead_in);
+            Self::start(this, from, from - lead_in);
+        }
+    }
+
+    /// Holds the song where it is. It does nothing unless the song is playing.
+    #[func(gd_self)]
+    pub fn pause(mut this: Gd<Self>) {
+        this.bind_mut().is_paused_by_tree = false;
+        Self::dispatch(&mut this);
+        if this.is_instance_valid() && this.bind().is_playing() {
+            this.bind_mut().halt();
+            this.signals().paused().emit();
+        }
+    }
+
+    /// Lets a paused song go on after `count_in` real seconds. See [method get_count_in].
+    #[func(gd_self)]
+    pub fn resume(mut this: Gd<Self>, #[opt(default = 0.0)] count_in: f64) {
+        let count_in = Invalid::unless_within("count_in", count_in, 0.0..=3600.0).or_report("Conductor.resume");
+        let Some(count_in) = count_in.filter(|_| this.bind().is_paused()) else { return };
+        {
+            let mut this = this.bind_mut();
+            let time = this.get_song_time();
+            this.transport.resume(count_in);
+            this.follow.resume(time, count_in > 0.0);
+            this.is_paused_by_tree = false;
+        }
+        this.signals().resumed().emit();
+        Self::hold_if_tree_is_paused(this);
+    }
+
+    /// Jumps to `song_time`, and neither starts nor pauses the song. What it jumps over is skipped,
+    /// with no signal and no miss. After a jump backwards, what follows is pending again.
+    #[func(gd_self)]
+    pub fn seek(mut this: Gd<Self>, song_time: f64) {
+        let Some(time) = Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report("Conductor.seek") else { return };
+        let time = this.bind().inside_loop(time);
+        {
+            let mut this = this.bind_mut();
+            this.transport.seek(time);
+            let is_playing = this.is_playing();
+            this.follow.move_to(time, is_playing);
+        }
+        Self::announce_seek(this, time);
+    }
+
+    /// Ends the song, forgets the scheduled sounds, and goes back to song time 0.
+    #[func(gd_self)]
+    pub fn stop(mut this: Gd<Self>) {
+        {
+            let mut this = this.bind_mut();
+            this.silence();
+            this.follow.move_to(0.0, false);
+            this.notify(&Notice::Stopped);
+        }
+        Self::announce_notices(&this);
+    }
+
+    /// Whether the song has been started and is not paused. It is `true` through the lead-in and a
+    /// count-in, and after the stream's end.
+    #[func]
+    pub fn is_playing(&self) -> bool {
+        self.state() == State::Playing
+    }
+
+    /// Whether the song waits for [method resume].
+    #[func]
+    pub fn is_paused(&self) -> bool {
+        self.state() == State::Paused
+    }
+
+    /// The real seconds left of the count-in that [method resume] began, or 0.
+    #[func]
+    pub fn get_count_in(&mut self) -> f64 {
+        self.listen();
+        self.transport.count_in()
+    }
+
+    /// Repeats the song from `from_beat` up to, but not including, `to_beat`, without a gap. A song
+    /// that is already past `to_beat` jumps to `from_beat`.
+    #[func(gd_self)]
+    fn set_loop(mut this: Gd<Self>, from_beat: f64, to_beat: f64) {
+        let outcome = this.bind_mut().transport.set_loop(Some([from_beat, to_beat]));
+        let time = this.bind_mut().get_song_time();
+        let is_past = this.bind().state() != State::Stopped && this.bind().inside_loop(time) != time;
+        if outcome.or_report("Conductor.set_loop").is_some() && is_past {
+            Self::seek(this, time);
+        }
+    }
+
+    /// Lets the song play on past the end of its loop.
+    #[func]
+    pub fn clear_loop(&mut self) {
+        self.transport.set_loop(None).or_report("Conductor.clear_loop");
+    }
+
+    /// Plays a sound of up to 60 s on the exact sample of `song_time`, each time that the song
+    /// passes it. One that is up to a quarter of a second overdue plays at once. Sounds can be
+    /// scheduled before [method play], and are kept until [method stop] or [method clear_sounds].
+    #[func]
+    pub fn schedule_sound(&mut self, stream: Option<Gd<AudioStream>>, song_time: f64, #[opt(default = 0.0)] volume_db: f64) {
+        let schedule = || {
+            let stream = stream.ok_or_else(|| Invalid("stream is null".into()))?;
+            let time = Invalid::unless_within("song_time", song_time, TIME_RANGE)?;
+            let gain = db_to_linear(check_volume(volume_db)?) as f32;
+            self.transport.schedule(self.sounds.samples(stream)?, time, gain);
+            Ok(())
+        };
+        { schedule }().or_report("Conductor.schedule_sound");
+    }
+
+    /// Forgets the scheduled sounds. Those that have begun ring out.
+    #[func]
+    fn clear_sounds(&mut self) {
+        self.transport.clear_sounds();
+        self.sounds = SoundCache::default();
+    }
+}
+
+impl Conductor {
+    pub fn state(&self) -> State {
+        self.transport.state()
+    }
+
+    /// The beats between which a song that is under way repeats.
+    pub fn loop_beats(&self) -> Option<[f64; 2]> {
+        self.transport.loop_beats().filter(|_| self.state() != State::Stopped)
+    }
+
+    /// Where the song goes when it is sent to `time`.
+    pub fn inside_loop(&self, time: f64) -> f64 {
+        match self.transport.loop_times() {
+            Some([start, end]) if is_at_or_after(time, end) => start,
+            _ => time,
+        }
+    }
+
+    /// Makes `stream` the music, on whichever node plays it.
+    pub fn load_music(&mut self, stream: Gd<AudioStream>) {
+        match self.get_follow() {
+            Some(mut player) => player.set_stream(&stream),
+            None => self.set_stream(Some(stream)),
+        }
+    }
+
+    /// Plays from `start`, and skips the notes before `from`.
+    pub fn start(mut this: Gd<Self>, from: f64, start: f64) {
+        {
+            let mut this = this.bind_mut();
+            if this.state() != State::Stopped {
+                this.silence();
+            }
+            this.open_tap();
+            let stream = this.stream.clone().filter(|_| this.get_follow().is_none());
+            this.transport.set_source(stream.map(SongSource::new));
+            this.transport.play(start);
+            this.follow.move_to(start, true);
+            this.begin_pass(from, start);
+        }
+        Self::announce_notices(&this);
+        Self::hold_if_tree_is_paused(this);
+    }
+
+    pub(super) fn halt(&mut self) {
+        self.transport.pause();
+        self.follow.pause();
+        self.notify(&Notice::Paused);
+    }
+
+    fn silence(&mut self) {
+        self.transport.stop();
+        self.sounds = SoundCache::default();
+        self.is_paused_by_tree = false;
+    }
+
+    pub(super) fn pause_with_tree(mut this: Gd<Self>) {
+        if this.bind().is_playing() {
+            Self::pause(this.clone());
+            if this.is_instance_valid() {
+                this.bind_mut().is_paused_by_tree = true;
+            }
+        }
+    }
+
+    pub(super) fn resume_with_tree(mut this: Gd<Self>) {
+        if this.bind().is_paused_by_tree {
+            Self::resume(this, 0.0);
+        } else if this.bind().is_paused() {
+            this.bind_mut().follow.pause_again();
+        }
+    }
+
+    fn hold_if_tree_is_paused(this: Gd<Self>) {
+        if this.is_instance_valid() && this.is_inside_tree() && !this.can_process() {
+            Self::pause_with_tree(this);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The output device: the tap on it, its health, and interruptions.
+
+use godot::classes::{AudioServer, AudioStreamPlayer};
+use godot::prelude::*;
+
+use super::Conductor;
+use crate::audio::{SoundCache, Tap, system_time};
+
+/// No signal reports a change of device, so it is looked at this often.
+const SECONDS_BETWEEN_LOOKS: f64 = 0.5;
+
+/// The device as it was last seen.
+#[derive(Default)]
+pub struct Device {
+    name: GString,
+    mix_rate: f32,
+    seen_at: f64,
+    was_stalled: bool,
+}
+
+#[godot_api(secondary)]
+impl Conductor {
+    /// How the audio device is behaving: `jitter` (how unevenly it asks for sound, in seconds),
+    /// `drift` (the seconds that it gains in a second), `latency` (what its driver reports, in
+    /// seconds), `resyncs` (how often the clock had to find it again) and `stalled`.
+    #[func]
+    fn get_clock_health(&self) -> VarDictionary {
+        let health = self.transport.health();
+        vdict! {
+            "jitter" => health.jitter,
+            "drift" => health.drift,
+            "latency" => health.latency,
+            "resyncs" => health.resyncs,
+            "stalled" => self.transport.is_stalled(),
+        }
+    }
+}
+
+impl Conductor {
+    pub(super) fn open_tap(&mut self) {
+        if self.tap.is_some() || !self.base().is_inside_tree() {
+            return;
+        }
+        let server = AudioServer::singleton();
+        (self.device.name, self.device.mix_rate) = (server.get_output_device(), server.get_mix_rate());
+        let mixer = self.transport.connect(self.device.mix_rate.into());
+        let mut player = AudioStreamPlayer::new_alloc();
+        self.route(&mut player);
+        let tap = Tap::open(&mut self.base_mut(), player, mixer);
+        self.tap = Some(tap);
+        self.base_mut().set_process_internal(true);
+    }
+
+    pub(super) fn close_tap(&mut self) {
+        if let Some(tap) = self.tap.take() {
+            self.listen();
+            tap.close();
+            self.transport.disconnect();
+        }
+    }
+
+    pub(super) fn route_tap(&self) {
+        if let Some(tap) = self.tap.as_ref().filter(|tap| tap.player.is_instance_valid()) {
+            self.route(&mut tap.player.clone());
+        }
+    }
+
+    fn route(&self, player: &mut AudioStreamPlayer) {
+        player.set_bus(&self.bus);
+        player.set_volume_db(self.volume_db as f32);
+    }
+
+    pub(super) fn interrupt(this: Gd<Self>, reason: &str) {
+        if this.bind().is_playing() {
+            Self::pause(this.clone());
+            if this.is_instance_valid() {
+                this.signals().interrupted().emit(&StringName::from(reason));
+            }
+        }
+    }
+
+    pub(super) fn watch_device(mut this: Gd<Self>) {
+        let reason = this.bind_mut().device_news();
+        if let Some(reason) = reason {
+            this.signals().interrupted().emit(&StringName::from(reason));
+        }
+    }
+
+    fn device_news(&mut self) -> Option<&'static str> {
+        let is_stalled = self.is_playing() && self.transport.is_stalled();
+        if !std::mem::replace(&mut self.device.was_stalled, is_stalled) && is_stalled {
+            return Some("stalled");
+        }
+        let now = system_time(&self.time);
+        if self.tap.is_none() || now < self.device.seen_at + SECONDS_BETWEEN_LOOKS {
+            return None;
+        }
+        self.device.seen_at = now;
+        let server = AudioServer::singleton();
+        let old_name = std::mem::replace(&mut self.device.name, server.get_output_device());
+        let has_new_rate = server.get_mix_rate() != self.device.mix_rate;
+        if has_new_rate {
+            self.sounds = SoundCache::default();
+            self.close_tap();
+            self.open_tap();
+        }
+        (has_new_rate || old_name != self.device.name).then_some("device_changed")
+    }
+}

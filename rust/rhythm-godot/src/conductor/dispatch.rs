@@ -1,0 +1,202 @@
+//! Announces all that has been heard since the last frame, in order of time.
+
+use godot::prelude::*;
+use rhythm_core::chart::LiveEdit;
+use rhythm_core::playback::{State, Turn, TurnKind};
+use rhythm_core::schedule::{Tick, Ticker};
+use rhythm_core::tempo::TempoMap;
+
+use super::Conductor;
+use crate::chart_player::ChartPlayer;
+use crate::report::OrReport;
+
+/// Enough song time to come before a moment, once it is rounded to microseconds.
+pub const JUST_BEFORE: f64 = 2e-6;
+/// Charts skip beats with absurd tempos, whose ticks would hang the game.
+const MOST_TICKS_AT_ONCE: usize = 10_000;
+
+/// What the song did, as the nodes downstream must know before any signal is emitted.
+pub enum Notice<'a> {
+    Started { from: f64, tempo: &'a TempoMap },
+    Seeked { time: f64, rewinds: bool },
+    Wrapped { to: f64 },
+    Paused,
+    Stopped,
+    Edited(&'a LiveEdit),
+}
+
+#[derive(PartialEq)]
+enum Step {
+    Tick(Tick),
+    Turn(Turn),
+    /// Nothing more is due by this song time.
+    Rest(f64),
+}
+
+#[godot_api(secondary)]
+impl Conductor {
+    /// A signal that is emitted every so many `beats`, such as 2 or 0.25. Its argument counts those
+    /// spans from beat 0: `conductor.every(0.5).connect(func(index: int) -> void: pulse())`.
+    #[func]
+    fn every(&mut self, beats: f64) -> Signal {
+        let name = format!("every_{beats}");
+        let is_new = self.ticks.add(beats, self.transport.tempo(), self.announced + JUST_BEFORE);
+        // A refused interval still gets a signal, which never comes, so that connecting to it works.
+        if is_new.or_report("Conductor.every") != Some(false) && !self.base().has_user_signal(&name) {
+            let index = vdict! { "name" => "index", "type" => VariantType::INT };
+            self.base_mut().add_user_signal_ex(&name).arguments(&varray![&index]).done();
+        }
+        Signal::from_object_signal(&self.to_gd(), &name)
+    }
+}
+
+impl Conductor {
+    pub(super) fn run_frame(mut this: Gd<Self>) {
+        Self::keep_up_with_player(this.clone());
+        if this.is_instance_valid() {
+            Self::dispatch(&mut this);
+        }
+        if this.is_instance_valid() {
+            this.bind_mut().transport.maintain();
+            Self::watch_device(this);
+        }
+    }
+
+    /// Emits what is due, here and downstream. Inside a handler it leaves that to the outer call.
+    pub fn dispatch(this: &mut Gd<Self>) {
+        let generation = {
+            let mut this = this.bind_mut();
+            this.listen();
+            if !this.is_playing() || std::mem::replace(&mut this.is_dispatching, true) {
+                return;
+            }
+            this.generation
+        };
+        Self::announce_due(this, generation);
+        if this.is_instance_valid() {
+            this.bind_mut().is_dispatching = false;
+        }
+    }
+
+    fn announce_due(this: &mut Gd<Self>, mut generation: u64) {
+        for _ in 0..MOST_TICKS_AT_ONCE {
+            let step = this.bind().next_step();
+            let until = match step {
+                Step::Tick(Tick { time, .. }) | Step::Turn(Turn { time, .. }) => time - JUST_BEFORE,
+                Step::Rest(time) => time,
+            };
+            let is_current = |this: &Gd<Self>, generation| this.is_instance_valid() && this.bind().generation == generation;
+            let (players, loop_times) = (this.bind().players.each(), this.bind().transport.loop_times());
+            for player in players {
+                ChartPlayer::advance(player, until, loop_times.map(|[_, end]| end));
+                if !is_current(this, generation) {
+                    return;
+                }
+            }
+            match step {
+                Step::Rest(time) => return this.bind_mut().announced = time,
+                // A handler downstream has changed the tempo.
+                _ if this.bind().next_step() != step => {}
+                Step::Tick(tick) => Self::announce_tick(this, tick),
+                Step::Turn(turn) => generation += Self::announce_turn(this, turn),
+            }
+            if !is_current(this, generation) {
+                return;
+            }
+        }
+        let this = &mut *this.bind_mut();
+        this.ticks.skip_to(this.transport.tempo(), this.transport.song_time());
+    }
+
+    fn next_step(&self) -> Step {
+        let waiting = if self.transport.is_waiting() { JUST_BEFORE } else { 0.0 };
+        let now = self.transport.song_time() - waiting;
+        let turn = self.transport.next_turn().or(self.follow.ending_by(now));
+        let until = turn.map_or(now, |turn| turn.time - JUST_BEFORE);
+        let loop_end = self.transport.loop_times().map_or(f64::MAX, |[_, end]| end - JUST_BEFORE);
+        match self.ticks.peek(self.tempo(), until.min(loop_end)) {
+            Some(tick) => Step::Tick(tick),
+            None => turn.map_or(Step::Rest(now), Step::Turn),
+        }
+    }
+
+    fn announce_tick(this: &mut Gd<Self>, tick: Tick) {
+        {
+            let mut this = this.bind_mut();
+            this.ticks.take(tick);
+            this.announced = tick.time;
+        }
+        match tick.ticker {
+            Ticker::Beat => this.signals().beat().emit(tick.index),
+            Ticker::Bar => this.signals().bar().emit(tick.index),
+            Ticker::Every(beats) => _ = this.emit_signal(&format!("every_{beats}"), vslice![tick.index]),
+        }
+    }
+
+    /// Returns by how much the turn itself raised the generation.
+    fn announce_turn(this: &mut Gd<Self>, turn: Turn) -> u64 {
+        let is_looping = {
+            let mut this = this.bind_mut();
+            this.transport.take_turn();
+            this.follow.forget_end();
+            this.loop_beats().is_some()
+        };
+        let TurnKind::Wrapped { to } = turn.kind else {
+            if !is_looping {
+                this.signals().finished().emit();
+            }
+            return 0;
+        };
+        // The mixer may have wrapped just before the loop was cleared.
+        let notice = if is_looping { Notice::Wrapped { to } } else { Notice::Seeked { time: to, rewinds: true } };
+        this.bind_mut().restart_ticks(to);
+        this.bind_mut().notify(&notice);
+        Self::announce_notices(this);
+        if this.is_instance_valid() {
+            this.signals().looped().emit();
+        }
+        1
+    }
+
+    pub(super) fn begin_pass(&mut self, from: f64, start: f64) {
+        self.restart_ticks(start);
+        let tempo = self.tempo().clone();
+        self.notify(&Notice::Started { from, tempo: &tempo });
+    }
+
+    /// The transport has already jumped to `time`.
+    pub(super) fn announce_seek(mut this: Gd<Self>, time: f64) {
+        {
+            let this = &mut *this.bind_mut();
+            let rewinds = time < this.announced || this.state() == State::Stopped;
+            if rewinds {
+                this.restart_ticks(time);
+            } else {
+                this.ticks.skip_to(this.transport.tempo(), time);
+                this.announced = time - JUST_BEFORE;
+            }
+            this.notify(&Notice::Seeked { time, rewinds });
+        }
+        Self::announce_notices(&this);
+        if this.is_instance_valid() {
+            this.signals().seeked().emit(time);
+        }
+    }
+
+    fn restart_ticks(&mut self, time: f64) {
+        self.ticks.restart(self.transport.tempo(), time);
+        self.announced = time - JUST_BEFORE;
+    }
+
+    pub(super) fn notify(&mut self, notice: &Notice) {
+        self.generation += u64::from(!matches!(notice, Notice::Edited(_)));
+        for mut player in self.players.each() {
+            player.bind_mut().hear(notice);
+        }
+    }
+
+    pub(super) fn announce_notices(this: &Gd<Self>) {
+        let players = this.bind().players.each();
+        players.for_each(|player| player.signals().notes_cleared().emit());
+    }
+}

@@ -1,0 +1,141 @@
+//! Song time, beats and the tempo map.
+
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::chart::LiveEdit;
+use rhythm_core::playback::State;
+use rhythm_core::tempo::{BEAT_RANGE, TIME_RANGE, TempoChange, TempoMap};
+
+use super::{Conductor, Notice};
+use crate::audio::system_time;
+use crate::chart::check_meter;
+use crate::report::OrReport;
+
+#[godot_api(secondary)]
+impl Conductor {
+    /// The moment of the song that the player hears as this is called, also between frames.
+    #[func]
+    pub fn get_song_time(&mut self) -> f64 {
+        self.listen();
+        self.transport.song_time()
+    }
+
+    /// [method get_song_time] in beats, with its fraction.
+    #[func]
+    fn get_beat(&mut self) -> f64 {
+        let time = self.get_song_time();
+        self.tempo().time_to_beat(time)
+    }
+
+    /// The song time at which `beat` is heard.
+    #[func]
+    fn beat_to_time(&self, beat: f64) -> f64 {
+        let beat = Invalid::unless_within("beat", beat, BEAT_RANGE).or_report("Conductor.beat_to_time");
+        beat.map_or(0.0, |beat| self.tempo().beat_to_time(beat))
+    }
+
+    /// The beat that is heard at `song_time`. It stands still through a stop.
+    #[func]
+    fn time_to_beat(&self, song_time: f64) -> f64 {
+        let time = Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report("Conductor.time_to_beat");
+        time.map_or(0.0, |time| self.tempo().time_to_beat(time))
+    }
+
+    /// The tempo that holds at `beat`.
+    #[func]
+    fn get_bpm_at(&self, beat: f64) -> f64 {
+        self.tempo().bpm_at(beat)
+    }
+
+    /// Sets the tempo from `at_beat` to the end. Later beats, clicks and notes move; the audio and
+    /// scheduled sounds do not. Choose a beat past the notes on screen, so that none jumps.
+    #[func]
+    fn change_tempo(&mut self, bpm: f64, at_beat: f64) {
+        self.edit_tempo(&LiveEdit::ChangeTempo { beat: at_beat, bpm });
+    }
+
+    #[func]
+    fn get_bpm(&self) -> f64 {
+        self.tempo().bpm_at(self.present_beat())
+    }
+
+    #[func]
+    fn set_bpm(&mut self, bpm: f64) {
+        let meter = Some(self.tempo().beats_per_bar_at(0.0));
+        let steady = TempoMap::steady(bpm, self.get_first_beat());
+        self.retime(steady.and_then(|tempo| tempo.edited(|timing| timing.changes[0].beats_per_bar = meter)));
+    }
+
+    #[func]
+    fn get_first_beat(&self) -> f64 {
+        self.tempo().timing().first_beat
+    }
+
+    #[func]
+    fn set_first_beat(&mut self, song_time: f64) {
+        self.retime(self.tempo().edited(|timing| timing.first_beat = song_time));
+    }
+
+    #[func]
+    fn get_beats_per_bar(&self) -> i64 {
+        self.tempo().beats_per_bar_at(self.present_beat()).into()
+    }
+
+    #[func]
+    fn set_beats_per_bar(&mut self, beats: i64) {
+        self.retime(check_meter(beats).and_then(|meter| {
+            let bpm = self.tempo().bpm_at(0.0);
+            self.tempo().with_change(TempoChange { beat: 0.0, bpm, beats_per_bar: Some(meter) })
+        }));
+    }
+}
+
+impl Conductor {
+    pub fn tempo(&self) -> &TempoMap {
+        self.transport.tempo()
+    }
+
+    /// Sets the tempo map for a song that is about to start.
+    pub fn load_tempo(&mut self, tempo: TempoMap) {
+        self.transport.set_tempo(tempo);
+    }
+
+    /// Changes the tempo map, and moves the notes of every chart that is played on it.
+    pub fn edit_tempo(&mut self, edit: &LiveEdit) {
+        match *edit {
+            LiveEdit::ChangeTempo { beat, bpm } => {
+                let Some(tempo) = self.tempo().with_tempo_from(beat, bpm).or_report("Conductor.change_tempo") else { return };
+                self.transport.set_tempo(tempo);
+            }
+            LiveEdit::Retime(ref tempo) => {
+                self.ticks.restart(tempo, self.announced + super::JUST_BEFORE);
+                self.transport.set_tempo((**tempo).clone());
+            }
+            LiveEdit::Append { .. } => return,
+        }
+        self.notify(&Notice::Edited(edit));
+    }
+
+    /// The song time of an input that is being handled, counted on past a wrap not yet announced.
+    pub fn input_time(&mut self) -> f64 {
+        self.listen();
+        self.transport.unwrapped_time()
+    }
+
+    pub(super) fn listen(&mut self) {
+        self.transport.listen(system_time(&self.time));
+    }
+
+    fn retime(&mut self, tempo: Result<TempoMap, Invalid>) {
+        if let Some(tempo) = tempo.or_report("Conductor") {
+            self.edit_tempo(&LiveEdit::Retime(Box::new(tempo)));
+        }
+    }
+
+    fn present_beat(&self) -> f64 {
+        match self.state() {
+            State::Stopped => 0.0,
+            _ => self.tempo().time_to_beat(self.transport.song_time()),
+        }
+    }
+}
