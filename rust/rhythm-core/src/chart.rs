@@ -285,9 +285,7 @@ impl Chart {
                 }
                 self.notes.push(note);
             }
-            LiveEdit::ChangeTempo { beat, bpm } => {
-                self.tempo = self.tempo.with_tempo_from(beat, bpm)?
-            }
+            LiveEdit::ChangeTempo { beat, bpm } => self.tempo.set_tempo_from(beat, bpm)?,
             LiveEdit::Retime(ref tempo) => self.tempo = (**tempo).clone(),
         }
         Ok(())

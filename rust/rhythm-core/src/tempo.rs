@@ -89,6 +89,10 @@ impl Knot {
     fn left(&self) -> f64 {
         self.reached + self.delay + self.stop
     }
+
+    fn reaches(&self, later_beat: f64) -> f64 {
+        self.left() + (later_beat - self.beat) * self.seconds_per_beat
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -208,7 +212,47 @@ impl TempoMap {
 
     /// This map with `bpm` from `beat` to the end. Earlier beats, pauses and meters stay.
     pub fn with_tempo_from(&self, beat: f64, bpm: f64) -> Result<Self, Invalid> {
-        TempoChange::new(beat, bpm).check()?;
+        let mut map = self.clone();
+        map.set_tempo_from(beat, bpm)?;
+        Ok(map)
+    }
+
+    /// [`with_tempo_from`](Self::with_tempo_from) in place. A change after all the others costs the
+    /// same however many they are, and the tempo that holds already adds none.
+    pub fn set_tempo_from(&mut self, beat: f64, bpm: f64) -> Result<(), Invalid> {
+        let change = TempoChange::new(beat, bpm);
+        change.check()?;
+        if self.keeps_tempo_from(beat, bpm) {
+            return Ok(());
+        }
+        match self
+            .knots
+            .last()
+            .filter(|last| beat - last.beat > SAME_BEAT)
+        {
+            Some(last) => {
+                self.knots.push(Knot {
+                    beat,
+                    reached: last.reaches(beat),
+                    delay: 0.0,
+                    stop: 0.0,
+                    seconds_per_beat: 60.0 / bpm,
+                });
+                self.timing.changes.push(change);
+            }
+            None => *self = self.rewritten_from(beat, bpm)?,
+        }
+        Ok(())
+    }
+
+    /// Whether `bpm` holds from `beat` to the end.
+    pub fn keeps_tempo_from(&self, beat: f64, bpm: f64) -> bool {
+        let changes = self.timing.changes.iter().rev();
+        let mut later = changes.take_while(|change| change.beat > beat);
+        self.bpm_at(beat) == bpm && later.all(|change| change.bpm == bpm)
+    }
+
+    fn rewritten_from(&self, beat: f64, bpm: f64) -> Result<Self, Invalid> {
         let earlier_beat = beat - 1.0;
         let mut map = self.edited(|timing| {
             if timing.changes[0].beat >= beat {
@@ -246,7 +290,7 @@ impl TempoMap {
         } else if beats < 0.0 {
             knot.reached + beats * knot.seconds_per_beat
         } else {
-            knot.left() + beats * knot.seconds_per_beat
+            knot.reaches(beat)
         }
     }
 
@@ -317,7 +361,6 @@ fn knots(timing: &Timing) -> Vec<Knot> {
     let mut changes = timing.changes.iter().peekable();
     let mut pauses = [&timing.delays, &timing.stops].map(|list| list.iter().peekable());
     let mut bpm = timing.changes[0].bpm;
-    let mut origin = 0.0;
     let mut knots: Vec<Knot> = Vec::with_capacity(beats.len());
     for beat in beats {
         let reach = beat + SAME_BEAT;
@@ -328,12 +371,7 @@ fn knots(timing: &Timing) -> Vec<Knot> {
             std::iter::from_fn(|| list.next_if(|pause| pause.beat <= reach))
                 .fold(0.0, |sum, pause| sum + pause.seconds)
         });
-        let reached = knots.last().map_or(0.0, |last| {
-            last.left() + (beat - last.beat) * last.seconds_per_beat
-        });
-        if beat <= 0.0 {
-            origin = reached;
-        }
+        let reached = knots.last().map_or(0.0, |last| last.reaches(beat));
         knots.push(Knot {
             beat,
             reached,
@@ -341,9 +379,12 @@ fn knots(timing: &Timing) -> Vec<Knot> {
             stop,
             seconds_per_beat: 60.0 / bpm,
         });
-    }
-    for knot in &mut knots {
-        knot.reached = knot.reached - origin + timing.first_beat;
+        // Later knots follow from this one, so one added in play has the very same time.
+        if beat.abs() <= SAME_BEAT {
+            for knot in &mut knots {
+                knot.reached = knot.reached - reached + timing.first_beat;
+            }
+        }
     }
     knots
 }

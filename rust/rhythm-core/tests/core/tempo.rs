@@ -89,6 +89,18 @@ fn a_change_replaces_the_one_on_its_beat_and_keeps_its_meter() {
 }
 
 #[test]
+fn the_tempo_that_holds_to_the_end_adds_no_change() {
+    let before = map(&[(0.0, 120.0, None), (4.0, 90.0, None), (8.0, 90.0, Some(3))]);
+    for beat in [4.0, 6.0, 100.0] {
+        assert_eq!(before.with_tempo_from(beat, 90.0).unwrap(), before);
+    }
+    assert_eq!(
+        before.with_tempo_from(2.0, 120.0).unwrap().bpm_at(9.0),
+        120.0
+    );
+}
+
+#[test]
 fn impossible_timings_are_refused() {
     let map = TempoMap::default();
     for bpm in [0.0, -120.0, f64::NAN, f64::INFINITY] {
@@ -162,6 +174,7 @@ proptest! {
         other in any_beat(),
     ) {
         let changed = map.with_tempo_from(at, bpm).unwrap();
+        prop_assert_eq!(&changed, &changed.edited(|_| ()).unwrap());
         let earlier = other.min(at);
         prop_assert!((changed.beat_to_time(earlier) - map.beat_to_time(earlier)).abs() < 1e-8);
         prop_assert_eq!(changed.bpm_at(other.max(at)), bpm);
