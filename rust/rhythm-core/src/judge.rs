@@ -201,7 +201,8 @@ impl Game {
             .map(|gap| self.windows.error(gap))
     }
 
-    /// Takes on the tempo and the appended notes of an edited copy of its chart.
+    /// Takes on the tempo and the appended notes of an edited copy of its chart. It compares whole
+    /// tempo maps, so a game that edits on every beat should pass each edit to [`act`](Self::act).
     pub fn catch_up(&mut self, copy: &Chart) {
         if copy.tempo != self.chart.tempo {
             self.act(Act::Edit(LiveEdit::Retime(Box::new(copy.tempo.clone()))));
@@ -221,6 +222,9 @@ impl Game {
             Act::Rate(rate) => rate != self.windows.rate,
             Act::Auto(plays_itself) => plays_itself != self.plays_itself,
             Act::Loop(beats) => beats != self.pending.loop_beats(),
+            Act::Edit(LiveEdit::ChangeTempo { beat, bpm }) => {
+                !self.chart.tempo.keeps_tempo_from(beat, bpm)
+            }
             _ => true,
         };
         if is_news && !self.is_replay() {
@@ -259,11 +263,7 @@ impl Game {
     /// The next event that is due by `until`. Without a time, only those already decided.
     pub fn next_event(&mut self, until: Option<Micros>) -> Option<Event> {
         while self.events.is_empty() && until.is_some_and(|until| self.step(until)) {}
-        let Some(mut event) = self.events.pop_front() else {
-            let finishes = !self.has_finished && self.is_over();
-            self.has_finished |= finishes;
-            return finishes.then_some(Event::Finished);
-        };
+        let mut event = self.events.pop_front()?;
         let was_alive = self.score.life > 0.0;
         match &mut event {
             Event::Judged(hit) => hit.points = self.score.add(&self.rules, hit.tier),
@@ -278,8 +278,12 @@ impl Game {
 
     fn is_over(&self) -> bool {
         // An empty chart waits for the song to start, by when it may have been given notes.
-        let has_started = self.now >= 0 || self.score.results() > 0;
-        has_started && self.pending.is_spent(&self.chart) && self.holds.is_empty()
+        let has_started = self.now >= 0 || !self.chart.notes().is_empty();
+        let mut to_come = self.script.iter().flatten();
+        has_started
+            && self.pending.is_spent(&self.chart)
+            && self.holds.is_empty()
+            && !to_come.any(|step| step.act.can_add_notes())
     }
 
     /// Goes on to the next moment at which something happens. At `until` it returns false.
@@ -328,6 +332,10 @@ impl Game {
                 self.judge_head(target, self.plays_itself.then_some(0), None);
             }
         }
+        if !self.has_finished && self.is_over() {
+            self.has_finished = true;
+            self.events.push_back(Event::Finished);
+        }
     }
 
     fn perform(&mut self, act: Act, id: Option<i64>) {
@@ -363,28 +371,40 @@ impl Game {
                 self.pending.skip_to(&self.chart, time);
                 self.holds.skip_to(time);
             }
-            Act::Rewind(time) => {
-                self.pending.rewind_to(&self.chart, time);
-                self.holds = Holds::default();
-                self.now = BEFORE_ALL;
-            }
-            Act::Loop(beats) => self.pending.set_loop(&self.chart, beats),
-            Act::Wrap => {
-                let length = self.pending.wrap(&self.chart);
-                self.holds.wrap(length);
-                self.now = (self.now - length).max(BEFORE_ALL);
-            }
+            Act::Rewind(time) => self.rewind_to(time),
+            Act::Loop(beats) => self.pending.set_loop(&self.chart, beats, now),
+            Act::Wrap => self.wrap(),
             Act::Edit(edit) => {
-                // Whoever made the edit has already been told if it is refused.
-                if Arc::make_mut(&mut self.chart).apply(&edit).is_ok() {
-                    self.pending.retime(&self.chart);
+                match Arc::make_mut(&mut self.chart).apply(&edit) {
+                    Ok(()) => self.pending.retime(&self.chart),
+                    // Its maker has been told, and a replay file could not hold a NaN.
+                    Err(_) => _ = self.steps.pop(),
                 }
             }
         }
         self.holds
             .retime(|target| self.pending.end_of(&self.chart, target));
-        self.has_finished &= self.pending.is_spent(&self.chart);
+        if self.has_finished && !self.pending.is_spent(&self.chart) {
+            // A listener may add a note as it hears of the last one.
+            self.has_finished = false;
+            self.events.retain(|event| *event != Event::Finished);
+        }
         self.settle();
+    }
+
+    fn rewind_to(&mut self, time: Micros) {
+        self.pending.rewind_to(&self.chart, time);
+        self.holds = Holds::default();
+        self.now = BEFORE_ALL;
+    }
+
+    fn wrap(&mut self) {
+        if let Some(start) = self.pending.start_of_loop_behind() {
+            return self.rewind_to(start);
+        }
+        let length = self.pending.wrap(&self.chart);
+        self.holds.wrap(length);
+        self.now = (self.now - length).max(BEFORE_ALL);
     }
 
     fn press(&mut self, request: Request) {

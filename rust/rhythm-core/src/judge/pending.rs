@@ -23,12 +23,19 @@ struct Loop {
     beats: [f64; 2],
     start: Micros,
     end: Micros,
+    /// Whether play was past its end when it was set or at a jump. It waits for the wrap then.
+    is_behind: bool,
 }
 
 impl Loop {
-    fn new(chart: &Chart, beats: [f64; 2]) -> Self {
+    fn new(chart: &Chart, beats: [f64; 2], now: Micros) -> Self {
         let [start, end] = beats.map(|beat| micros(chart.tempo.beat_to_time(beat)));
-        Self { beats, start, end }
+        Self {
+            beats,
+            start,
+            end,
+            is_behind: now >= end,
+        }
     }
 }
 
@@ -40,11 +47,19 @@ pub struct Pending {
     next: usize,
     pass: i64,
     looped: Option<Loop>,
+    /// Where this pass was last jumped to, which the game's time may not have reached yet.
+    jumped_to: Option<Micros>,
 }
 
 impl Pending {
     pub fn loop_beats(&self) -> Option<[f64; 2]> {
         self.looped.map(|looped| looped.beats)
+    }
+
+    pub fn start_of_loop_behind(&self) -> Option<Micros> {
+        self.looped
+            .filter(|looped| looped.is_behind)
+            .map(|looped| looped.start)
     }
 
     pub fn is_spent(&self, chart: &Chart) -> bool {
@@ -85,10 +100,15 @@ impl Pending {
     /// When a hold ends. A loop cuts it short.
     pub fn end_of(&self, chart: &Chart, target: &Target) -> Micros {
         let end = micros(chart.end_time_of(&chart.notes()[target.note]));
-        self.looped.map_or(end, |looped| end.min(looped.end)) + target.pass * self.loop_length()
+        self.active_loop().map_or(end, |looped| end.min(looped.end))
+            + target.pass * self.loop_length()
     }
 
     pub fn skip_to(&mut self, chart: &Chart, time: Micros) {
+        self.jumped_to = Some(time);
+        if self.looped.is_some_and(|looped| time >= looped.end) {
+            self.set_loop(chart, self.loop_beats(), time);
+        }
         self.open.retain(|target| target.time >= time);
         if self.pass <= 0 {
             self.next = self.next.max(chart.first_note_from(seconds(time)));
@@ -98,16 +118,19 @@ impl Pending {
     pub fn rewind_to(&mut self, chart: &Chart, time: Micros) {
         self.open.clear();
         (self.next, self.pass) = (chart.first_note_from(seconds(time)), 0);
+        self.jumped_to = Some(time);
+        self.set_loop(chart, self.loop_beats(), time);
     }
 
-    pub fn set_loop(&mut self, chart: &Chart, beats: Option<[f64; 2]>) {
+    pub fn set_loop(&mut self, chart: &Chart, beats: Option<[f64; 2]>, now: Micros) {
         if let Some(old) = self.looped.filter(|_| self.pass != 0) {
             let resumes_at = if self.pass > 0 { old.end } else { old.start };
             (self.next, self.pass) = (chart.first_note_from(seconds(resumes_at)), 0);
         }
         self.open.retain(|target| target.pass == 0);
-        self.looped = beats.map(|beats| Loop::new(chart, beats));
-        if let Some(Loop { end, .. }) = self.looped {
+        let now = self.jumped_to.map_or(now, |time| time.max(now));
+        self.looped = beats.map(|beats| Loop::new(chart, beats, now));
+        if let Some(Loop { end, .. }) = self.active_loop() {
             self.open.retain(|target| target.time < end);
             self.next = self.next.min(chart.first_note_from(seconds(end)));
         }
@@ -116,6 +139,7 @@ impl Pending {
     /// Begins the next pass, and returns how far back that takes song time.
     pub fn wrap(&mut self, chart: &Chart) -> Micros {
         if self.looped.is_some() {
+            self.jumped_to = None;
             self.pass -= 1;
             self.open.iter_mut().for_each(|target| target.pass -= 1);
             self.retime(chart);
@@ -125,11 +149,18 @@ impl Pending {
 
     /// Follows a change of tempo.
     pub fn retime(&mut self, chart: &Chart) {
-        self.looped = self.looped.map(|looped| Loop::new(chart, looped.beats));
+        self.looped = self.looped.map(|looped| Loop {
+            is_behind: looped.is_behind,
+            ..Loop::new(chart, looped.beats, 0)
+        });
         let length = self.loop_length();
         for target in &mut self.open {
             target.time = micros(chart.time_of(&chart.notes()[target.note])) + target.pass * length;
         }
+    }
+
+    fn active_loop(&self) -> Option<Loop> {
+        self.looped.filter(|looped| !looped.is_behind)
     }
 
     fn loop_length(&self) -> Micros {
@@ -142,7 +173,7 @@ impl Pending {
                 .notes()
                 .get(self.next)
                 .map(|note| (note.lane, micros(chart.time_of(note))));
-            match (note, self.looped) {
+            match (note, self.active_loop()) {
                 (Some((lane, time)), looped) if looped.is_none_or(|looped| time < looped.end) => {
                     let time = time + self.pass * self.loop_length();
                     self.open.push_back(Target {

@@ -52,6 +52,16 @@ pub enum Act {
     Edit(LiveEdit),
 }
 
+impl Act {
+    /// Whether notes can be pending after it when none was before.
+    pub(super) fn can_add_notes(&self) -> bool {
+        matches!(
+            self,
+            Self::Rewind(_) | Self::Loop(Some(_)) | Self::Edit(LiveEdit::Append { .. })
+        )
+    }
+}
+
 fn is_zero(time: &Micros) -> bool {
     *time == 0
 }

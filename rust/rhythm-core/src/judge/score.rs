@@ -59,7 +59,7 @@ impl Score {
             .or((name == MISS).then_some(self.misses))
     }
 
-    pub(super) fn results(&self) -> i64 {
+    fn results(&self) -> i64 {
         self.hits.iter().sum::<i64>() + self.misses
     }
 

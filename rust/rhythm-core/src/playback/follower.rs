@@ -11,6 +11,8 @@ pub struct Follower {
     position: f64,
     /// The song time of the player's position 0, which grows as a looping stream goes round.
     laps: f64,
+    /// The song time at which a lap was seen, until a reading from another mix has borne it out.
+    lapped_at: Option<f64>,
     /// The last error that was too large, with the song time at which it was seen.
     doubt: Option<(f64, f64)>,
 }
@@ -22,6 +24,7 @@ impl Follower {
             read_ahead,
             position,
             laps: 0.0,
+            lapped_at: None,
             doubt: None,
         }
     }
@@ -33,12 +36,15 @@ impl Follower {
 
     /// The seconds by which the song must be nudged, if any.
     pub fn compare(&mut self, position: f64, mixed_time: f64) -> Option<f64> {
-        if position < self.position {
-            self.laps = mixed_time - position + self.read_ahead / 2.0;
-        }
+        let has_lapped = position < self.position;
         self.position = position;
-        let ahead = self.laps + position;
-        let error = mixed_time.clamp(ahead - self.read_ahead, ahead) - mixed_time;
+        let error = self.error(mixed_time);
+        if has_lapped || (self.lapped_at.is_some() && error.abs() >= LEAST_ERROR) {
+            self.laps = mixed_time - position + self.read_ahead / 2.0;
+            (self.lapped_at, self.doubt) = (Some(mixed_time), None);
+            return None;
+        }
+        self.lapped_at.take_if(|seen_at| *seen_at != mixed_time);
         // One reading may have caught one of the two in mid-mix; two from different mixes have not.
         let doubt = self
             .doubt
@@ -52,5 +58,16 @@ impl Follower {
         }
         self.doubt = Some((error, mixed_time));
         None
+    }
+
+    fn error(&self, mixed_time: f64) -> f64 {
+        // A lap's start is known no better than a position. Correcting that would add up.
+        let slack = if self.laps == 0.0 {
+            0.0
+        } else {
+            self.read_ahead / 2.0
+        };
+        let ahead = self.laps + self.position;
+        mixed_time.clamp(ahead - self.read_ahead - slack, ahead + slack) - mixed_time
     }
 }

@@ -42,7 +42,10 @@ pub enum Command<S> {
     Halt,
     Rate(f64),
     Nudge(f64),
-    Loop(Option<Loop>),
+    Loop {
+        serial: u32,
+        looped: Option<Loop>,
+    },
     Sounds(Vec<Sound>),
 }
 

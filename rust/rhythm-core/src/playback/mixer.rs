@@ -17,6 +17,8 @@ pub struct Mixer<S> {
     output_time: f64,
     rate: f64,
     looped: Option<Loop>,
+    /// Spares with a lower serial are for loops that are over.
+    least_serial: u32,
     voice: Voice<S>,
     sounds: SoundMixer,
     is_running: bool,
@@ -33,6 +35,7 @@ impl<S: Song> Mixer<S> {
             output_time: 0.0,
             rate: 1.0,
             looped: None,
+            least_serial: 0,
             voice: Voice::new(0, None, 0.0, 1.0, mix_rate),
             sounds: SoundMixer::default(),
             is_running: false,
@@ -89,9 +92,11 @@ impl<S: Song> Mixer<S> {
                 self.perform(command);
             }
         }
-        let serial = self.looped.map_or(u32::MAX, |looped| looped.serial);
-        while self.link.spares.peek().is_ok_and(|spare| spare.0 < serial)
-            && self.link.commands.is_empty()
+        while self
+            .link
+            .spares
+            .peek()
+            .is_ok_and(|spare| spare.0 < self.least_serial)
         {
             if let Ok((_, stale)) = self.link.spares.pop() {
                 self.link.bin.discard(Garbage::Song(stale));
@@ -137,7 +142,7 @@ impl<S: Song> Mixer<S> {
                 self.voice.move_to(self.voice.time() + seconds);
                 self.report(None);
             }
-            Command::Loop(looped) => self.looped = looped,
+            Command::Loop { serial, looped } => (self.least_serial, self.looped) = (serial, looped),
             Command::Sounds(sounds) => self.sounds.replace(sounds, &self.voice, &mut self.link.bin),
         }
     }
@@ -174,9 +179,13 @@ impl<S: Song> Mixer<S> {
             self.voice.advance(mixed, self.mix_rate);
             if mixed < length {
                 self.replace_song(None);
-                self.report(Some(TurnKind::Ended));
-                self.voice.advance(length - mixed, self.mix_rate);
+                self.voice.has_run_out = true;
             }
+            // A song that is going round has not ended, even if its loop outlasts the audio.
+            if self.looped.is_none() && std::mem::take(&mut self.voice.has_run_out) {
+                self.report(Some(TurnKind::Ended));
+            }
+            self.voice.advance(length - mixed, self.mix_rate);
             out = rest;
         }
     }
@@ -198,6 +207,7 @@ impl<S: Song> Mixer<S> {
             .peek()
             .is_ok_and(|spare| spare.0 == looped.serial);
         let spare = is_ready.then(|| self.link.spares.pop().ok()).flatten();
+        self.voice.has_run_out &= spare.is_none();
         self.replace_song(spare.map(|(_, song)| song));
         self.voice.set_speed(self.rate, self.mix_rate);
         self.report(Some(TurnKind::Wrapped { to: looped.start }));

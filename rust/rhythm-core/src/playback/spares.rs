@@ -41,7 +41,9 @@ impl<F: Source> Spares<F> {
         {
             self.supply(queue, serial, worker.join().ok().flatten());
         }
-        let wanted = (2 + (RESERVE * rate / (looped.end - looped.start)) as usize).min(MOST_SPARES);
+        // Room is left for the first spare of the next loop.
+        let wanted =
+            (2 + (RESERVE * rate / (looped.end - looped.start)) as usize).min(MOST_SPARES - 1);
         let start = looped.start.max(0.0);
         while self.silent != looped.serial && !queue.is_full() {
             // The first cannot wait for a worker: the wrap may be moments away.

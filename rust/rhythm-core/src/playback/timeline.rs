@@ -78,6 +78,9 @@ impl Timeline {
             return;
         };
         self.is_waiting &= run_time < self.halted_at;
+        if self.is_waiting {
+            return;
+        }
         self.run_time = run_time.max(self.halted_at);
         while let Some(next) = self
             .segments
@@ -96,7 +99,7 @@ impl Timeline {
             };
             self.turns.extend(next.turn.map(|kind| Turn { time, kind }));
         }
-        if let Some(segment) = self.segments.front().filter(|_| !self.is_waiting) {
+        if let Some(segment) = self.segments.front() {
             self.song_time = segment.at(self.run_time).max(self.least_song_time);
         }
     }

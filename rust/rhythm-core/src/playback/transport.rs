@@ -252,6 +252,10 @@ impl<F: Source> Transport<F> {
     /// Keeps the mixer supplied. Call it once a frame.
     pub fn maintain(&mut self) {
         self.send_sounds();
+        self.supply();
+    }
+
+    fn supply(&mut self) {
         let (looped, is_stopped) = (self.looped(), self.state == State::Stopped);
         let Some(link) = &mut self.link else { return };
         link.flush();
@@ -308,6 +312,18 @@ impl<F: Source> Transport<F> {
     pub fn set_tempo(&mut self, tempo: TempoMap) {
         let old_loop = self.loop_times();
         self.tempo = tempo;
+        self.follow_tempo(old_loop);
+    }
+
+    /// Sets the tempo from a beat on, without the cost of a new map.
+    pub fn change_tempo(&mut self, beat: f64, bpm: f64) -> Result<(), Invalid> {
+        let old_loop = self.loop_times();
+        self.tempo.set_tempo_from(beat, bpm)?;
+        self.follow_tempo(old_loop);
+        Ok(())
+    }
+
+    fn follow_tempo(&mut self, old_loop: Option<[f64; 2]>) {
         self.sounds.outdate();
         if self.loop_times() != old_loop {
             self.send_loop();
@@ -406,7 +422,12 @@ impl<F: Source> Transport<F> {
 
     fn send_loop(&mut self) {
         self.loop_serial += 1;
-        self.send(Command::Loop(self.looped()));
+        // The mixer wraps at once if it is past the end, so the spare goes first.
+        self.supply();
+        self.send(Command::Loop {
+            serial: self.loop_serial,
+            looped: self.looped(),
+        });
         self.sounds.outdate();
     }
 

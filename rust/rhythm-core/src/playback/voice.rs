@@ -6,6 +6,8 @@ pub struct Voice<S> {
     /// Which start of the song this is.
     pub take: u32,
     pub song: Option<S>,
+    /// Whether the song's end has yet to be reported.
+    pub has_run_out: bool,
     pub run_time: f64,
     /// The song time at which it was loaded.
     pub loaded_at: f64,
@@ -21,6 +23,7 @@ impl<S: Song> Voice<S> {
         let mut voice = Self {
             take,
             song,
+            has_run_out: false,
             run_time: 0.0,
             loaded_at: time,
             origin: time,

@@ -1,6 +1,6 @@
 //! Errors and figures are in milliseconds, times in seconds.
 
-mod device;
+pub mod device;
 mod run;
 mod trace;
 

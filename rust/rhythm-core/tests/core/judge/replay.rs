@@ -1,0 +1,124 @@
+use std::sync::Arc;
+
+use rhythm_core::chart::{Chart, LiveEdit};
+use rhythm_core::judge::{Act, Action, Game, Replay};
+use rhythm_core::tempo::TempoMap;
+
+use super::table::*;
+
+const VERSION_1: &str = include_str!("../samples/replay-1.json");
+
+fn sample_chart() -> Chart {
+    chart([(1000, 0, 1000), (3000, 1, 0), (4000, 2, 0)])
+}
+
+/// A game with every kind of act.
+fn sample_game() -> Table {
+    let retime = LiveEdit::Retime(Box::new(TempoMap::steady(60_000.0, 0.0).unwrap()));
+    let mut table = Table::lanes(sample_chart());
+    table.to(0).act(Act::Rate(0.5)).act(Act::Edit(retime));
+    table
+        .to(1015)
+        .press(0, 1010)
+        .release(0, 1500)
+        .request(Action::Grip, 0, 1500.0, None);
+    table
+        .act(Act::Loop(Some([2500.0, 3500.0])))
+        .to(3500)
+        .act(Act::Wrap)
+        .act(Act::Loop(None));
+    table
+        .press(1, 3030)
+        .act(Act::Rewind(ms(2900)))
+        .to(2900)
+        .act(Act::Skip(ms(3900)));
+    table
+        .act(append(5000, 3))
+        .act(change_tempo(4000, 30_000.0))
+        .to(3900)
+        .act(Act::Auto(true));
+    table
+}
+
+fn refusal(text: &str) -> String {
+    Replay::from_json(text.as_bytes()).unwrap_err().0
+}
+
+#[test]
+fn version_1_is_written_byte_for_byte_and_plays_as_it_always_did() {
+    assert_eq!(sample_game().game.replay().to_json(), VERSION_1.trim_end());
+    let replay = Replay::from_json(VERSION_1.as_bytes()).unwrap();
+    assert_eq!(replay, sample_game().game.replay());
+    let game = Game::replaying(Arc::new(sample_chart()), &replay).unwrap();
+    assert_eq!(
+        Table {
+            game,
+            events: Vec::new()
+        }
+        .to(END)
+        .story(),
+        "0 perfect +20, 0 tail perfect, 1 miss, 1 good +60, 2 perfect, 3 perfect, finished"
+    );
+}
+
+#[test]
+fn a_replay_takes_nothing_from_the_player_or_the_settings() {
+    let mut again = Table::lanes(taps([1000])).press(0, 1080).replaying();
+    again
+        .act(Act::Rate(2.0))
+        .act(Act::Auto(true))
+        .press(0, 1000);
+    assert_eq!(again.to(END).story(), "0 good +80, finished");
+}
+
+#[test]
+fn a_replay_knows_its_chart_by_the_notes() {
+    let replay = sample_game().game.replay();
+    let mut renamed = sample_chart();
+    renamed.info.title = "Another name".into();
+    assert!(replay.fits(&renamed));
+    for first in [(1001, 0, 999), (1000, 1, 1000), (1000, 0, 999)] {
+        let other = Arc::new(chart([first, (3000, 1, 0), (4000, 2, 0)]));
+        let error = Game::replaying(other, &replay).unwrap_err().0;
+        assert!(
+            error.starts_with("the replay is of another chart"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_file_saved_by_another_editor_reads_the_same() {
+    let spaced = format!("\u{feff}\r\n{}\r\n", VERSION_1.replace(",\"", " ,\r\n\t\""));
+    assert_eq!(
+        Replay::from_json(spaced.as_bytes()).unwrap(),
+        sample_game().game.replay()
+    );
+}
+
+#[test]
+fn a_bad_or_newer_file_is_refused_with_its_place_and_cause() {
+    for (old, new, message) in [
+        (
+            r#""version":1"#,
+            r#""version":2,"ghosts":[]"#,
+            "version 2 is newer",
+        ),
+        (r#""rate":0.5"#, r#""rate":0"#, "steps[0]: rate"),
+        (
+            r#""late":5000"#,
+            r#""late":-9223372036854775808"#,
+            "steps[2]: late",
+        ),
+        (r#""lane":0"#, r#""lane":-1"#, "steps[2].act.press.lane"),
+        ("[2500.0,3500.0]", "[3500.0,2500.0]", "the loop's start"),
+        (r#""wrap""#, r#""warp""#, "unknown variant `warp`"),
+        (r#""window":0.1"#, r#""window":-1"#, "tiers[1]: window"),
+    ] {
+        let error = refusal(&VERSION_1.replacen(old, new, 1));
+        assert!(error.contains(message), "{error}");
+    }
+    for length in 0..VERSION_1.trim_end().len() {
+        assert!(refusal(&VERSION_1[..length]).contains("line 1"));
+    }
+}
