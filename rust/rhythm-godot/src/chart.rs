@@ -14,7 +14,7 @@ use rhythm_core::chart::{Chart, Info, MAX_LANES};
 use rhythm_core::tempo::{METER_RANGE, Pause, TIME_RANGE, TempoChange, TempoMap};
 
 use crate::report::OrReport;
-pub use notes::note_at;
+pub use notes::{data_of, note_at};
 
 const CLASS: &str = "RhythmChart";
 
@@ -352,7 +352,7 @@ fn check_lanes(lane_count: i64) -> Result<usize, Invalid> {
         .map(|count| count as usize)
 }
 
-fn check_meter(beats: i64) -> Result<u32, Invalid> {
+pub fn check_meter(beats: i64) -> Result<u32, Invalid> {
     let range = (*METER_RANGE.start()).into()..=(*METER_RANGE.end()).into();
     Invalid::unless_within("beats_per_bar", beats, range).map(|beats| beats as u32)
 }

@@ -16,11 +16,13 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 use rhythm_core::Invalid;
 use rhythm_core::playback::{State, Transport};
 use rhythm_core::schedule::Ticks;
+use rhythm_core::tempo::{TempoChange, TempoMap};
 
 use crate::audio::{SongSource, SoundCache, Tap};
+use crate::chart::check_meter;
 use crate::chart_player::ChartPlayer;
 use crate::link::Dependents;
-use crate::report::OrReport;
+use crate::report::{self, OrReport};
 use device::Device;
 pub use dispatch::{JUST_BEFORE, Notice};
 use follow::Follow;
@@ -150,8 +152,7 @@ impl INode for Conductor {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let has_both = self.stream.is_some() && self.get_follow().is_some();
-        let warning = "Stream is not played while Follow is set. Clear one of the two.";
-        has_both.then(|| warning.into()).into_iter().collect()
+        report::warnings([(has_both, "Stream is not played while Follow is set. Clear one of the two.")])
     }
 }
 
@@ -207,6 +208,41 @@ impl Conductor {
         self.follow = Follow::default();
         self.follow.player.set(player);
         self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
+    fn get_bpm(&self) -> f64 {
+        self.tempo().bpm_at(self.present_beat())
+    }
+
+    #[func]
+    fn set_bpm(&mut self, bpm: f64) {
+        let meter = Some(self.tempo().beats_per_bar_at(0.0));
+        let steady = TempoMap::steady(bpm, self.get_first_beat());
+        self.retime(steady.and_then(|tempo| tempo.edited(|timing| timing.changes[0].beats_per_bar = meter)));
+    }
+
+    #[func]
+    fn get_first_beat(&self) -> f64 {
+        self.tempo().timing().first_beat
+    }
+
+    #[func]
+    fn set_first_beat(&mut self, song_time: f64) {
+        self.retime(self.tempo().edited(|timing| timing.first_beat = song_time));
+    }
+
+    #[func]
+    fn get_beats_per_bar(&self) -> i64 {
+        self.tempo().beats_per_bar_at(self.present_beat()).into()
+    }
+
+    #[func]
+    fn set_beats_per_bar(&mut self, beats: i64) {
+        self.retime(check_meter(beats).and_then(|meter| {
+            let bpm = self.tempo().bpm_at(0.0);
+            self.tempo().with_change(TempoChange { beat: 0.0, bpm, beats_per_bar: Some(meter) })
+        }));
     }
 
     #[func]

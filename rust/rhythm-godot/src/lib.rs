@@ -1,8 +1,14 @@
 //! Rhythm's Godot classes: thin adapters over `rhythm-core`.
 
+mod audio;
 mod chart;
+mod chart_player;
+mod conductor;
 mod data;
 mod files;
+mod judge;
+mod link;
+mod replay;
 mod report;
 mod rules;
 mod synth;
@@ -23,6 +29,7 @@ unsafe impl ExtensionLibrary for Rhythm {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            audio::wait_for_last_mix();
             chart::format::unregister();
             rules::RhythmRules::release_defaults();
         }

@@ -25,3 +25,9 @@ pub fn choose<T: Copy>(name: &str, index: i64, options: &[T]) -> Result<T, Inval
     Invalid::unless_within(name, index, 0..=options.len() as i64 - 1)
         .map(|index| options[index as usize])
 }
+
+/// The configuration warnings that apply.
+pub fn warnings<const N: usize>(checks: [(bool, &str); N]) -> PackedStringArray {
+    let failed = checks.into_iter().filter(|(applies, _)| *applies);
+    failed.map(|(_, warning)| warning.into()).collect()
+}

@@ -29,6 +29,14 @@ pub struct Feed {
 }
 
 impl Feed {
+    /// A place before all of a chart.
+    pub fn new(lead_time: f64) -> Self {
+        Self {
+            lead_time,
+            ..Self::default()
+        }
+    }
+
     /// The song time at which whatever is due at `time` comes into view.
     pub fn appears_at(&self, time: f64) -> f64 {
         time - self.lead_time

@@ -23,6 +23,10 @@ pub fn note_at<'a>(chart: &'a Chart, index: i64, place: &str) -> Option<&'a Note
     .or_report(place)
 }
 
+pub fn data_of(note: &Note) -> VarDictionary {
+    note.extra.as_ref().map_or_else(VarDictionary::new, |extra| to_dictionary(&extra.data))
+}
+
 #[godot_api(secondary)]
 impl RhythmChart {
     /// Adds a note, which is a hold if `length` is above 0 beats. Lanes count from 0. Returns its
@@ -115,8 +119,7 @@ impl RhythmChart {
     #[func]
     fn get_note_data(&self, note_index: i64) -> VarDictionary {
         note_at(&self.chart, note_index, "RhythmChart.get_note_data")
-            .and_then(|note| note.extra.as_ref())
-            .map_or_else(VarDictionary::new, |extra| to_dictionary(&extra.data))
+            .map_or_else(VarDictionary::new, data_of)
     }
 
     /// Gives a note values of your own, which come back in [member RhythmHit.data]. They are what

@@ -120,14 +120,14 @@ impl Conductor {
     /// scheduled before [method play], and are kept until [method stop] or [method clear_sounds].
     #[func]
     pub fn schedule_sound(&mut self, stream: Option<Gd<AudioStream>>, song_time: f64, #[opt(default = 0.0)] volume_db: f64) {
-        let schedule = || {
+        let schedule = |this: &mut Self| -> Result<(), Invalid> {
             let stream = stream.ok_or_else(|| Invalid("stream is null".into()))?;
             let time = Invalid::unless_within("song_time", song_time, TIME_RANGE)?;
             let gain = db_to_linear(check_volume(volume_db)?) as f32;
-            self.transport.schedule(self.sounds.samples(stream)?, time, gain);
+            this.transport.schedule(this.sounds.samples(stream)?, time, gain);
             Ok(())
         };
-        { schedule }().or_report("Conductor.schedule_sound");
+        schedule(self).or_report("Conductor.schedule_sound");
     }
 
     /// Forgets the scheduled sounds. Those that have begun ring out.
@@ -157,10 +157,10 @@ impl Conductor {
     }
 
     /// Makes `stream` the music, on whichever node plays it.
-    pub fn load_music(&mut self, stream: Gd<AudioStream>) {
+    pub fn load_music(&mut self, stream: Option<Gd<AudioStream>>) {
         match self.get_follow() {
-            Some(mut player) => player.set_stream(&stream),
-            None => self.set_stream(Some(stream)),
+            Some(mut player) => player.set_stream(stream.as_ref()),
+            None => self.set_stream(stream),
         }
     }
 

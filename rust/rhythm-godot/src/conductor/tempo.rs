@@ -4,11 +4,10 @@ use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::LiveEdit;
 use rhythm_core::playback::State;
-use rhythm_core::tempo::{BEAT_RANGE, TIME_RANGE, TempoChange, TempoMap};
+use rhythm_core::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
 use super::{Conductor, Notice};
 use crate::audio::system_time;
-use crate::chart::check_meter;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -53,41 +52,6 @@ impl Conductor {
     fn change_tempo(&mut self, bpm: f64, at_beat: f64) {
         self.edit_tempo(&LiveEdit::ChangeTempo { beat: at_beat, bpm });
     }
-
-    #[func]
-    fn get_bpm(&self) -> f64 {
-        self.tempo().bpm_at(self.present_beat())
-    }
-
-    #[func]
-    fn set_bpm(&mut self, bpm: f64) {
-        let meter = Some(self.tempo().beats_per_bar_at(0.0));
-        let steady = TempoMap::steady(bpm, self.get_first_beat());
-        self.retime(steady.and_then(|tempo| tempo.edited(|timing| timing.changes[0].beats_per_bar = meter)));
-    }
-
-    #[func]
-    fn get_first_beat(&self) -> f64 {
-        self.tempo().timing().first_beat
-    }
-
-    #[func]
-    fn set_first_beat(&mut self, song_time: f64) {
-        self.retime(self.tempo().edited(|timing| timing.first_beat = song_time));
-    }
-
-    #[func]
-    fn get_beats_per_bar(&self) -> i64 {
-        self.tempo().beats_per_bar_at(self.present_beat()).into()
-    }
-
-    #[func]
-    fn set_beats_per_bar(&mut self, beats: i64) {
-        self.retime(check_meter(beats).and_then(|meter| {
-            let bpm = self.tempo().bpm_at(0.0);
-            self.tempo().with_change(TempoChange { beat: 0.0, bpm, beats_per_bar: Some(meter) })
-        }));
-    }
 }
 
 impl Conductor {
@@ -104,8 +68,7 @@ impl Conductor {
     pub fn edit_tempo(&mut self, edit: &LiveEdit) {
         match *edit {
             LiveEdit::ChangeTempo { beat, bpm } => {
-                let Some(tempo) = self.tempo().with_tempo_from(beat, bpm).or_report("Conductor.change_tempo") else { return };
-                self.transport.set_tempo(tempo);
+                if self.transport.change_tempo(beat, bpm).or_report("Conductor.change_tempo").is_none() { return; }
             }
             LiveEdit::Retime(ref tempo) => {
                 self.ticks.restart(tempo, self.announced + super::JUST_BEFORE);
@@ -126,13 +89,13 @@ impl Conductor {
         self.transport.listen(system_time(&self.time));
     }
 
-    fn retime(&mut self, tempo: Result<TempoMap, Invalid>) {
+    pub(super) fn retime(&mut self, tempo: Result<TempoMap, Invalid>) {
         if let Some(tempo) = tempo.or_report("Conductor") {
             self.edit_tempo(&LiveEdit::Retime(Box::new(tempo)));
         }
     }
 
-    fn present_beat(&self) -> f64 {
+    pub(super) fn present_beat(&self) -> f64 {
         match self.state() {
             State::Stopped => 0.0,
             _ => self.tempo().time_to_beat(self.transport.song_time()),

@@ -1,0 +1,155 @@
+//! Presses, releases and the passing of time, as they are put to the game.
+
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::judge::{Act, Action, Micros, Request, micros};
+use rhythm_core::tempo::TIME_RANGE;
+
+use super::{CHART_PLAYER, Judge};
+use crate::conductor::Conductor;
+use crate::report::OrReport;
+
+#[godot_api(secondary)]
+impl Judge {
+    /// Presses a lane now. A second press of a lane that is down is a new press. In a pause or a
+    /// count-in it can only take up a hold again, and with no song under way it is not judged.
+    #[func(gd_self)]
+    fn press(mut this: Gd<Self>, lane: i64) {
+        let lane = this.bind_mut().check_lane(lane, "Judge.press");
+        if let Some(lane) = lane.filter(|_| !this.bind().is_replaying()) {
+            this.bind_mut().pressed_lanes[lane] = true;
+            Self::request_now(this, Action::Press, lane);
+        }
+    }
+
+    /// Lets go of a lane now, unless a key still holds it down.
+    #[func(gd_self)]
+    fn release(mut this: Gd<Self>, lane: i64) {
+        let lane = this.bind_mut().check_lane(lane, "Judge.release");
+        if let Some(lane) = lane.filter(|_| !this.bind().is_replaying()) {
+            this.bind_mut().pressed_lanes[lane] = false;
+            Self::release_if_up(this, lane);
+        }
+    }
+
+    /// Presses a lane at a song time of your own, also while the conductor is stopped. A request
+    /// whose `request_id` is 0 or more, and has been used before, does nothing.
+    #[func(gd_self)]
+    fn press_at(this: Gd<Self>, lane: i64, song_time: f64, #[opt(default = -1)] request_id: i64) {
+        Self::request_at(this, Action::Press, lane, song_time, request_id, "Judge.press_at");
+    }
+
+    /// Lets go of a lane at a song time of your own. See [method press_at].
+    #[func(gd_self)]
+    fn release_at(this: Gd<Self>, lane: i64, song_time: f64, #[opt(default = -1)] request_id: i64) {
+        Self::request_at(this, Action::Release, lane, song_time, request_id, "Judge.release_at");
+    }
+
+    /// Gives a result to all that is due by `song_time`, as a playing song does by itself. With
+    /// [method press_at], it lets a test play a whole game at once.
+    #[func(gd_self)]
+    fn advance_to(mut this: Gd<Self>, song_time: f64) {
+        let time = Invalid::unless_within("song_time", song_time, f64::NEG_INFINITY..=f64::INFINITY);
+        if let Some(time) = time.or_report("Judge.advance_to")
+            && this.bind_mut().chart_player.require(CHART_PLAYER).is_some()
+        {
+            Self::keep_up(this, time);
+        }
+    }
+}
+
+impl Judge {
+    /// Announces what is due by a song time.
+    pub fn keep_up(mut this: Gd<Self>, song_time: f64) {
+        let until = this.bind_mut().game_time(song_time);
+        Self::announce_events(this, Some(until));
+    }
+
+    /// Asks for a lane at the time of the input that is being handled.
+    pub(super) fn request_now(mut this: Gd<Self>, action: Action, lane: usize) {
+        let conductor = this.bind().conductor();
+        if let Some(mut conductor) = conductor.clone() {
+            // Beats and notes that were due before it are announced first.
+            Conductor::dispatch(&mut conductor);
+        }
+        if !this.is_instance_valid() {
+            return;
+        }
+        let is_live = this.bind().get_chart_player().is_some_and(|player| player.bind().is_live());
+        let Some(mut conductor) = conductor.filter(|conductor| is_live && conductor.is_instance_valid()) else {
+            return Self::announce_lane(&this, action, lane);
+        };
+        let (song_time, stands_still) = {
+            let mut conductor = conductor.bind_mut();
+            (conductor.input_time(), conductor.is_paused() || conductor.get_count_in() > 0.0)
+        };
+        let action = if stands_still && action == Action::Press { Action::Grip } else { action };
+        let time = this.bind_mut().game_time(song_time);
+        let error = this.bind_mut().game().error_to_nearest(lane, time);
+        let watcher = this.bind().press_watcher.clone().filter(|_| action == Action::Press);
+        Self::submit(this, Request { id: None, action, lane, time });
+        if let Some((watcher, error)) = watcher.filter(Callable::is_valid).zip(error) {
+            watcher.call(vslice![error]);
+        }
+    }
+
+    pub(super) fn release_if_up(this: Gd<Self>, lane: usize) {
+        if !this.bind().is_lane_down(lane as i64) {
+            Self::request_now(this, Action::Release, lane);
+        }
+    }
+
+    pub(super) fn is_replaying(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.is_replay())
+    }
+
+    fn request_at(mut this: Gd<Self>, action: Action, lane: i64, song_time: f64, id: i64, place: &str) {
+        let Some(lane) = this.bind_mut().check_lane(lane, place) else { return };
+        let Some(time) = Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report(place) else { return };
+        let request = Request { id: (id >= 0).then_some(id), action, lane, time: this.bind_mut().game_time(time) };
+        if this.bind_mut().game().has_seen(request.id) || this.bind().is_replaying() {
+            return this.bind_mut().game().request(request);
+        }
+        // What was due before it comes first, and a handler of that may yet change the tempo.
+        Self::announce_events(this.clone(), Some(request.time));
+        if this.is_instance_valid() {
+            this.bind_mut().pressed_lanes[lane] = action == Action::Press;
+            Self::submit(this, request);
+        }
+    }
+
+    fn submit(mut this: Gd<Self>, request: Request) {
+        {
+            let mut this = this.bind_mut();
+            let game = this.game();
+            // A handler may have changed the chart since the lane was checked.
+            if request.lane >= game.chart().lanes() {
+                return;
+            }
+            game.request(request);
+        }
+        Self::announce_lane(&this, request.action, request.lane);
+        Self::announce_events(this, None);
+    }
+
+    /// Brings the game up to date with the song's conditions, and puts a song time on its clock.
+    fn game_time(&mut self, song_time: f64) -> Micros {
+        let (rate, loop_beats) = self.conductor().map_or((1.0, None), |conductor| {
+            let conductor = conductor.bind();
+            (conductor.get_rate(), conductor.loop_beats())
+        });
+        let (plays_itself, offset) = (self.auto_hit, self.input_offset);
+        let game = self.game();
+        for act in [Act::Rate(rate), Act::Loop(loop_beats), Act::Auto(plays_itself)] {
+            game.act(act);
+        }
+        // A replay's times have had their own offset taken off, and no hand is late in auto-play.
+        let has_offset = !game.is_replay() && !plays_itself;
+        micros(song_time - if has_offset { offset * rate } else { 0.0 })
+    }
+
+    fn check_lane(&mut self, lane: i64, place: &str) -> Option<usize> {
+        self.chart_player.require(CHART_PLAYER)?;
+        self.game().chart().check_lane(lane).or_report(place)
+    }
+}
