@@ -85,11 +85,21 @@ impl INode for ChartPlayer {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let conductor = self.get_conductor();
-        let starts_without_chart = !self.autoplay && conductor.as_ref().is_some_and(|node| node.bind().autoplay);
+        let starts_without_chart =
+            !self.autoplay && conductor.as_ref().is_some_and(|node| node.bind().autoplay);
         report::warnings([
-            (conductor.is_none(), "Set Conductor to the Conductor node that plays the music."),
-            (self.chart.is_none(), "Set Chart to an .rchart file, unless a script gives it one."),
-            (starts_without_chart, "Turn Autoplay on here and off in the Conductor, so that it gets the chart's audio and tempo."),
+            (
+                conductor.is_none(),
+                "Set Conductor to the Conductor node that plays the music.",
+            ),
+            (
+                self.chart.is_none(),
+                "Set Chart to an .rchart file, unless a script gives it one.",
+            ),
+            (
+                starts_without_chart,
+                "Turn Autoplay on here and off in the Conductor, so that it gets the chart's audio and tempo.",
+            ),
         ])
     }
 }
@@ -118,10 +128,18 @@ impl ChartPlayer {
     /// conductor its own stream. Pause, seek and stop with the [Conductor].
     #[func(gd_self)]
     fn play(mut this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
-        let Some(mut conductor) = this.bind_mut().conductor.require(CONDUCTOR) else { return };
-        let chart = this.bind().chart.clone().ok_or_else(|| Invalid("there is no chart: set it to a RhythmChart".into()));
+        let Some(mut conductor) = this.bind_mut().conductor.require(CONDUCTOR) else {
+            return;
+        };
+        let chart = this
+            .bind()
+            .chart
+            .clone()
+            .ok_or_else(|| Invalid("there is no chart: set it to a RhythmChart".into()));
         let checked = Invalid::unless_within("from", from, TIME_RANGE).and(chart);
-        let Some(chart) = checked.or_report("ChartPlayer.play") else { return };
+        let Some(chart) = checked.or_report("ChartPlayer.play") else {
+            return;
+        };
 
         let (tempo, stream) = (chart.bind().core().tempo.clone(), chart.bind().get_stream());
         let (from, lead_in) = {
@@ -135,7 +153,8 @@ impl ChartPlayer {
         let start = {
             let mut this = this.bind_mut();
             this.rewind_copy(&tempo);
-            this.first_appearance(from).map_or(from - lead_in, |time| time.min(from - lead_in))
+            this.first_appearance(from)
+                .map_or(from - lead_in, |time| time.min(from - lead_in))
         };
         Conductor::start(conductor, from, start);
     }
@@ -149,8 +168,11 @@ impl ChartPlayer {
     fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
         let (id, old) = (self.base().instance_id(), self.get_conductor());
         if old != conductor {
-            old.into_iter().for_each(|mut old| old.bind_mut().players.remove(id));
-            conductor.iter().for_each(|new| new.clone().bind_mut().players.add(id));
+            old.into_iter()
+                .for_each(|mut old| old.bind_mut().players.remove(id));
+            conductor
+                .iter()
+                .for_each(|new| new.clone().bind_mut().players.add(id));
             self.hear(&Notice::Stopped);
         }
         self.conductor.set(conductor);
@@ -163,7 +185,9 @@ impl ChartPlayer {
         self.chart = chart;
         self.hear(&Notice::Stopped);
         self.take_copy();
-        self.judges.each().for_each(|mut judge| judge.bind_mut().forget_game());
+        self.judges
+            .each()
+            .for_each(|mut judge| judge.bind_mut().forget_game());
         self.base_mut().update_configuration_warnings();
         if was_live {
             self.signals().notes_cleared().emit();
@@ -177,7 +201,8 @@ impl ChartPlayer {
 
     #[func]
     fn set_lead_time(&mut self, seconds: f64) {
-        let seconds = Invalid::unless_within("lead_time", seconds, 0.0..=3600.0).or_report("ChartPlayer");
+        let seconds =
+            Invalid::unless_within("lead_time", seconds, 0.0..=3600.0).or_report("ChartPlayer");
         // Progress is a share of the lead time, which therefore cannot be nothing at all.
         self.feed.lead_time = seconds.map_or(self.feed.lead_time, |seconds| seconds.max(1e-6));
     }

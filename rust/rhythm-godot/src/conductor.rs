@@ -127,10 +127,14 @@ impl INode for Conductor {
             NodeNotification::EXIT_TREE => return self.close_tap(),
             _ if Engine::singleton().is_editor_hint() => return,
             NodeNotification::POST_ENTER_TREE => return self.open_tap(),
-            NodeNotification::READY if self.autoplay && self.state() == State::Stopped => |this| Self::play(this, 0.0),
+            NodeNotification::READY if self.autoplay && self.state() == State::Stopped => {
+                |this| Self::play(this, 0.0)
+            }
             NodeNotification::PAUSED => Self::pause_with_tree,
             NodeNotification::UNPAUSED => Self::resume_with_tree,
-            NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT if self.pause_on_focus_loss => {
+            NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT
+                if self.pause_on_focus_loss =>
+            {
                 |this| Self::interrupt(this, "focus_lost")
             }
             NodeNotification::APPLICATION_PAUSED => |this| Self::interrupt(this, "suspended"),
@@ -144,7 +148,9 @@ impl INode for Conductor {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name == "bus" {
             let server = AudioServer::singleton();
-            let names: Vec<String> = (0..server.get_bus_count()).map(|bus| server.get_bus_name(bus).to_string()).collect();
+            let names: Vec<String> = (0..server.get_bus_count())
+                .map(|bus| server.get_bus_name(bus).to_string())
+                .collect();
             property.hint_info.hint = PropertyHint::ENUM;
             property.hint_info.hint_string = names.join(",").as_str().into();
         }
@@ -152,7 +158,10 @@ impl INode for Conductor {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let has_both = self.stream.is_some() && self.get_follow().is_some();
-        report::warnings([(has_both, "Stream is not played while Follow is set. Clear one of the two.")])
+        report::warnings([(
+            has_both,
+            "Stream is not played while Follow is set. Clear one of the two.",
+        )])
     }
 }
 
@@ -219,7 +228,9 @@ impl Conductor {
     fn set_bpm(&mut self, bpm: f64) {
         let meter = Some(self.tempo().beats_per_bar_at(0.0));
         let steady = TempoMap::steady(bpm, self.get_first_beat());
-        self.retime(steady.and_then(|tempo| tempo.edited(|timing| timing.changes[0].beats_per_bar = meter)));
+        self.retime(
+            steady.and_then(|tempo| tempo.edited(|timing| timing.changes[0].beats_per_bar = meter)),
+        );
     }
 
     #[func]
@@ -241,7 +252,11 @@ impl Conductor {
     fn set_beats_per_bar(&mut self, beats: i64) {
         self.retime(check_meter(beats).and_then(|meter| {
             let bpm = self.tempo().bpm_at(0.0);
-            self.tempo().with_change(TempoChange { beat: 0.0, bpm, beats_per_bar: Some(meter) })
+            self.tempo().with_change(TempoChange {
+                beat: 0.0,
+                bpm,
+                beats_per_bar: Some(meter),
+            })
         }));
     }
 
@@ -268,7 +283,12 @@ impl Conductor {
 
     #[func]
     pub fn set_rate(&mut self, rate: f64) {
-        if self.transport.set_rate(rate).or_report("Conductor").is_some() {
+        if self
+            .transport
+            .set_rate(rate)
+            .or_report("Conductor")
+            .is_some()
+        {
             self.follow.set_rate(rate);
         }
     }

@@ -101,12 +101,16 @@ impl INode for Judge {
     fn on_notification(&mut self, what: NodeNotification) {
         let react: fn(Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => return self.base_mut().set_process_internal(true),
-            NodeNotification::INTERNAL_PROCESS if self.game.is_some() && self.chart_player.was_freed() => {
+            NodeNotification::INTERNAL_PROCESS
+                if self.game.is_some() && self.chart_player.was_freed() =>
+            {
                 self.chart_player.require(CHART_PLAYER);
                 return;
             }
             // Neither a lost focus nor a paused tree lets the releases through.
-            NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT => Self::release_all,
+            NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT => {
+                Self::release_all
+            }
             NodeNotification::UNPAUSED => Self::release_lifted,
             _ => return,
         };
@@ -124,12 +128,30 @@ impl INode for Judge {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_unknown = |action: &StringName| !action.is_empty() && !ProjectSettings::singleton().has_setting(&format!("input/{action}"));
-        let unknown = self.lane_actions.iter_shared().find(is_unknown).unwrap_or_default();
-        let fault = self.stated_rules().err().map(|fault| format!("Mend the Rules: {fault}."));
+        let is_unknown = |action: &StringName| {
+            !action.is_empty()
+                && !ProjectSettings::singleton().has_setting(&format!("input/{action}"))
+        };
+        let unknown = self
+            .lane_actions
+            .iter_shared()
+            .find(is_unknown)
+            .unwrap_or_default();
+        let fault = self
+            .stated_rules()
+            .err()
+            .map(|fault| format!("Mend the Rules: {fault}."));
         report::warnings([
-            (self.get_chart_player().is_none(), "Set Chart Player to the ChartPlayer node whose notes should be judged."),
-            (!unknown.is_empty(), &format!("Add the action \"{unknown}\" in Project Settings > Input Map, or take it out of Lane Actions.")),
+            (
+                self.get_chart_player().is_none(),
+                "Set Chart Player to the ChartPlayer node whose notes should be judged.",
+            ),
+            (
+                !unknown.is_empty(),
+                &format!(
+                    "Add the action \"{unknown}\" in Project Settings > Input Map, or take it out of Lane Actions."
+                ),
+            ),
             (fault.is_some(), &fault.unwrap_or_default()),
         ])
     }
@@ -173,8 +195,11 @@ impl Judge {
     fn set_chart_player(&mut self, player: Option<Gd<ChartPlayer>>) {
         let (id, old) = (self.base().instance_id(), self.get_chart_player());
         if old != player {
-            old.into_iter().for_each(|mut old| old.bind_mut().judges.remove(id));
-            player.iter().for_each(|new| new.clone().bind_mut().judges.add(id));
+            old.into_iter()
+                .for_each(|mut old| old.bind_mut().judges.remove(id));
+            player
+                .iter()
+                .for_each(|new| new.clone().bind_mut().judges.add(id));
             self.forget_game();
         }
         self.chart_player.set(player);
@@ -241,9 +266,13 @@ impl Judge {
         self.generation += u64::from(!matches!(notice, Notice::Edited(_)));
         let Some(game) = &mut self.game else { return };
         match *notice {
-            Notice::Started { .. } if game.is_replay() && !game.has_begun() && Arc::ptr_eq(game.source(), source) => {}
+            Notice::Started { .. }
+                if game.is_replay() && !game.has_begun() && Arc::ptr_eq(game.source(), source) => {}
             Notice::Started { .. } => self.forget_game(),
-            Notice::Seeked { time, rewinds: true } => game.act(Act::Rewind(micros(time))),
+            Notice::Seeked {
+                time,
+                rewinds: true,
+            } => game.act(Act::Rewind(micros(time))),
             Notice::Seeked { time, .. } => game.act(Act::Skip(micros(time))),
             Notice::Wrapped { .. } => game.act(Act::Wrap),
             Notice::Edited(edit) => game.act(Act::Edit(edit.clone())),
@@ -271,18 +300,21 @@ impl Judge {
         };
         let mut player = player.bind_mut();
         let source = player.source();
-        old.filter(|old| Arc::ptr_eq(old.source(), &source) && *old.rules() == rules).unwrap_or_else(|| {
-            let mut game = Game::new(source, rules);
-            game.catch_up(player.copy());
-            if let Some(passed) = player.passed() {
-                game.act(Act::Skip(micros(passed)));
-            }
-            game
-        })
+        old.filter(|old| Arc::ptr_eq(old.source(), &source) && *old.rules() == rules)
+            .unwrap_or_else(|| {
+                let mut game = Game::new(source, rules);
+                game.catch_up(player.copy());
+                if let Some(passed) = player.passed() {
+                    game.act(Act::Skip(micros(passed)));
+                }
+                game
+            })
     }
 
     fn stated_rules(&self) -> Result<Rules, Invalid> {
-        self.rules.as_ref().map_or_else(|| Ok(Rules::default()), |rules| rules.bind().to_core())
+        self.rules
+            .as_ref()
+            .map_or_else(|| Ok(Rules::default()), |rules| rules.bind().to_core())
     }
 
     fn usable_rules(&mut self) -> Rules {

@@ -16,7 +16,11 @@ pub struct Link<T> {
 
 impl<T> Default for Link<T> {
     fn default() -> Self {
-        Self { id: None, has_complained: false, class: PhantomData }
+        Self {
+            id: None,
+            has_complained: false,
+            class: PhantomData,
+        }
     }
 }
 
@@ -26,7 +30,10 @@ impl<T: GodotClass> Link<T> {
     }
 
     pub fn set(&mut self, node: Option<Gd<T>>) {
-        *self = Self { id: node.map(|node| node.instance_id()), ..Self::default() };
+        *self = Self {
+            id: node.map(|node| node.instance_id()),
+            ..Self::default()
+        };
     }
 
     pub fn was_freed(&self) -> bool {
@@ -37,9 +44,15 @@ impl<T: GodotClass> Link<T> {
     pub fn require(&mut self, property: &str) -> Option<Gd<T>> {
         let node = self.get();
         if node.is_none() && !std::mem::replace(&mut self.has_complained, true) {
-            let cause = if self.id.is_some() { "was freed" } else { "is not set" };
+            let cause = if self.id.is_some() {
+                "was freed"
+            } else {
+                "is not set"
+            };
             let class = T::class_id();
-            report::error(&Invalid(format!("{property} {cause}: set it to a {class} node")));
+            report::error(&Invalid(format!(
+                "{property} {cause}: set it to a {class} node"
+            )));
         }
         node
     }
@@ -61,11 +74,15 @@ impl<T: GodotClass> Dependents<T> {
     }
 
     pub fn remove(&mut self, id: InstanceId) {
-        self.0.retain(|other| *other != id && other.lookup_validity());
+        self.0
+            .retain(|other| *other != id && other.lookup_validity());
     }
 
     /// Each is looked up only as its turn comes, since the handlers of one may free the next.
     pub fn each(&self) -> impl Iterator<Item = Gd<T>> + use<T> {
-        self.0.clone().into_iter().filter_map(|id| Gd::try_from_instance_id(id).ok())
+        self.0
+            .clone()
+            .into_iter()
+            .filter_map(|id| Gd::try_from_instance_id(id).ok())
     }
 }

@@ -33,33 +33,50 @@ impl RhythmReplay {
     /// The replay in a file, or `null` with an error if it is missing, damaged or too new.
     #[func]
     fn load_from_file(path: GString) -> Option<Gd<RhythmReplay>> {
-        let replay = files::read(&path, MAX_FILE_BYTES).and_then(|bytes| Replay::from_json(&bytes).map_err(|error| error.at(&path)));
-        replay.or_report("RhythmReplay.load_from_file").map(Self::from_core)
+        let replay = files::read(&path, MAX_FILE_BYTES)
+            .and_then(|bytes| Replay::from_json(&bytes).map_err(|error| error.at(&path)));
+        replay
+            .or_report("RhythmReplay.load_from_file")
+            .map(Self::from_core)
     }
 
     /// Writes it as JSON, whole or not at all. The usual extension is `.rreplay`.
     #[func]
     fn save_to_file(&self, path: GString) -> Error {
-        let outcome = self.core().and_then(|replay| files::write(&path, replay.to_json().as_bytes()));
-        outcome.or_report("RhythmReplay.save_to_file").map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
+        let outcome = self
+            .core()
+            .and_then(|replay| files::write(&path, replay.to_json().as_bytes()));
+        outcome
+            .or_report("RhythmReplay.save_to_file")
+            .map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
     }
 
     /// Whether it was recorded on a chart with the same notes as `chart`.
     #[func]
     fn fits(&self, chart: Option<Gd<RhythmChart>>) -> bool {
-        self.replay.as_ref().zip(chart).is_some_and(|(replay, chart)| replay.fits(&chart.bind().core()))
+        self.replay
+            .as_ref()
+            .zip(chart)
+            .is_some_and(|(replay, chart)| replay.fits(&chart.bind().core()))
     }
 
     #[func]
     fn get_json(&self) -> GString {
-        self.replay.as_ref().map_or_else(|| self.unreadable.clone(), |replay| (&replay.to_json()).into())
+        self.replay.as_ref().map_or_else(
+            || self.unreadable.clone(),
+            |replay| (&replay.to_json()).into(),
+        )
     }
 
     #[func]
     fn set_json(&mut self, json: GString) {
         let read = || Replay::from_json(json.to_string().as_bytes()).or_report("RhythmReplay");
         self.replay = (!json.is_empty()).then(read).flatten();
-        self.unreadable = if self.replay.is_some() { GString::new() } else { json };
+        self.unreadable = if self.replay.is_some() {
+            GString::new()
+        } else {
+            json
+        };
     }
 }
 
@@ -71,6 +88,8 @@ impl RhythmReplay {
     }
 
     pub fn core(&self) -> Result<&Replay, Invalid> {
-        self.replay.as_ref().ok_or_else(|| Invalid("the replay is empty: get one from Judge.get_replay".into()))
+        self.replay
+            .as_ref()
+            .ok_or_else(|| Invalid("the replay is empty: get one from Judge.get_replay".into()))
     }
 }

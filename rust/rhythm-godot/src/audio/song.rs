@@ -1,7 +1,9 @@
 //! An `AudioStream` as a song for the mixer.
 
 use godot::classes::audio_stream_wav::LoopMode;
-use godot::classes::{AudioServer, AudioStream, AudioStreamMp3, AudioStreamPlayback, AudioStreamWav};
+use godot::classes::{
+    AudioServer, AudioStream, AudioStreamMp3, AudioStreamPlayback, AudioStreamWav,
+};
 use godot::prelude::*;
 use rhythm_core::playback::{Frame, Song, Source};
 
@@ -39,7 +41,9 @@ impl SongSource {
         Self {
             length: stream.get_length(),
             lap: lap(&stream).filter(|[start, end]| start < end),
-            sample_rate: (1_000.0..=768_000.0).contains(&sample_rate).then_some(sample_rate),
+            sample_rate: (1_000.0..=768_000.0)
+                .contains(&sample_rate)
+                .then_some(sample_rate),
             stream,
         }
     }
@@ -48,13 +52,21 @@ impl SongSource {
 fn lap(stream: &Gd<AudioStream>) -> Option<[f64; 2]> {
     if let Ok(wav) = stream.clone().try_cast::<AudioStreamWav>() {
         let seconds = |frame| f64::from(frame) / f64::from(wav.get_mix_rate());
-        return (wav.get_loop_mode() != LoopMode::DISABLED).then(|| [wav.get_loop_begin(), wav.get_loop_end()].map(seconds));
+        return (wav.get_loop_mode() != LoopMode::DISABLED)
+            .then(|| [wav.get_loop_begin(), wav.get_loop_end()].map(seconds));
     }
     // Ogg and MP3 share these properties, but no class.
     let number = |name: &str| stream.get(name).try_to_relaxed::<f64>().unwrap_or(0.0);
     let musical_end = number("beat_count") * 60.0 / number("bpm");
-    let end = if musical_end.is_normal() { musical_end.min(stream.get_length()) } else { stream.get_length() };
-    stream.get("loop").booleanize().then(|| [number("loop_offset"), end])
+    let end = if musical_end.is_normal() {
+        musical_end.min(stream.get_length())
+    } else {
+        stream.get_length()
+    };
+    stream
+        .get("loop")
+        .booleanize()
+        .then(|| [number("loop_offset"), end])
 }
 
 impl Source for SongSource {
@@ -69,8 +81,13 @@ impl Source for SongSource {
         // A playback that has been used before seeks inexactly.
         let mut playback = self.stream.clone().instantiate_playback()?;
         playback.start_ex().from_pos(time).done();
-        let could_not_seek = self.length > 0.0 && time > 0.1 && playback.get_playback_position() < 0.05;
-        let mut song = StreamSong { playback, server: AudioServer::singleton(), sample_rate: self.sample_rate };
+        let could_not_seek =
+            self.length > 0.0 && time > 0.1 && playback.get_playback_position() < 0.05;
+        let mut song = StreamSong {
+            playback,
+            server: AudioServer::singleton(),
+            sample_rate: self.sample_rate,
+        };
         if could_not_seek && self.lap.is_none_or(|[_, end]| time < end - 0.1) {
             song.skip(time);
         }

@@ -30,9 +30,13 @@ impl SoundCache {
 fn decode(stream: Gd<AudioStream>) -> Result<Samples, Invalid> {
     let length = stream.get_length();
     if length > LONGEST_SOUND {
-        return Err(Invalid(format!("the sound is longer than the limit of {LONGEST_SOUND} s")));
+        return Err(Invalid(format!(
+            "the sound is longer than the limit of {LONGEST_SOUND} s"
+        )));
     }
-    let mut song = SongSource::new(stream).open(0.0).ok_or_else(|| Invalid("the sound cannot be played".into()))?;
+    let mut song = SongSource::new(stream)
+        .open(0.0)
+        .ok_or_else(|| Invalid("the sound cannot be played".into()))?;
     // A looping sound never runs short, so it is cut at its length.
     let seconds = if length > 0.0 { length } else { LONGEST_SOUND };
     let mix_rate = f64::from(AudioServer::singleton().get_mix_rate());

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use godot::classes::native::AudioFrame;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{
-    AudioServer, AudioStream, AudioStreamPlayback, AudioStreamPlayer, AudioStreamSynchronized, IAudioStream,
-    IAudioStreamPlayback, Time,
+    AudioServer, AudioStream, AudioStreamPlayback, AudioStreamPlayer, AudioStreamSynchronized,
+    IAudioStream, IAudioStreamPlayback, Time,
 };
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
@@ -40,21 +40,31 @@ pub struct Tap {
 
 impl Tap {
     /// `player` is set up, and not yet in the tree.
-    pub fn open(parent: &mut Gd<Node>, mut player: Gd<AudioStreamPlayer>, mixer: Mixer<StreamSong>) -> Self {
-        let stream = Gd::from_object(RhythmTapStream { mixer: Cell::new(Some(mixer)) });
+    pub fn open(
+        parent: &mut Gd<Node>,
+        mut player: Gd<AudioStreamPlayer>,
+        mixer: Mixer<StreamSong>,
+    ) -> Self {
+        let stream = Gd::from_object(RhythmTapStream {
+            mixer: Cell::new(Some(mixer)),
+        });
         let mut wrapper = AudioStreamSynchronized::new_gd();
         wrapper.set_stream_count(1);
         wrapper.set_sync_stream(0, &stream);
         player.set_stream(&wrapper);
         // The clock keeps its lock on the device through every pause.
         player.set_process_mode(ProcessMode::ALWAYS);
-        parent.add_child_ex(&player).internal(InternalMode::FRONT).done();
+        parent
+            .add_child_ex(&player)
+            .internal(InternalMode::FRONT)
+            .done();
         player.play();
         Self { player, wrapper }
     }
 
     pub fn close(mut self) {
-        self.wrapper.set_sync_stream(0, Gd::<AudioStream>::null_arg());
+        self.wrapper
+            .set_sync_stream(0, Gd::<AudioStream>::null_arg());
         if self.player.is_instance_valid() {
             self.player.stop();
             self.player.queue_free();
@@ -65,9 +75,13 @@ impl Tap {
 
 /// A stopped playback is released by the next mix. Quitting before that would leak it.
 pub fn wait_for_last_mix() {
-    let Some(closed) = LAST_CLOSED.get() else { return };
+    let Some(closed) = LAST_CLOSED.get() else {
+        return;
+    };
     let server = AudioServer::singleton();
-    while closed.elapsed() < LONGEST_WAIT && closed.elapsed().as_secs_f64() < server.get_time_since_last_mix() + 0.03 {
+    while closed.elapsed() < LONGEST_WAIT
+        && closed.elapsed().as_secs_f64() < server.get_time_since_last_mix() + 0.03
+    {
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -116,7 +130,10 @@ impl RhythmTapPlayback {
             return;
         }
         let mix_rate = f64::from(self.server.get_mix_rate());
-        let latency = self.callbacks.is_multiple_of(CALLBACKS_PER_LATENCY).then(|| self.server.get_output_latency() + LOOKAHEAD / mix_rate);
+        let latency = self
+            .callbacks
+            .is_multiple_of(CALLBACKS_PER_LATENCY)
+            .then(|| self.server.get_output_latency() + LOOKAHEAD / mix_rate);
         (self.last_callback, self.callbacks) = (began, self.callbacks.wrapping_add(1));
         self.mixer.begin_callback(began, latency, mix_rate);
     }
@@ -136,14 +153,20 @@ impl IAudioStreamPlayback for RhythmTapPlayback {
         0.0
     }
 
-    unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, _rate_scale: f32, frames: i32) -> i32 {
+    unsafe fn mix_rawptr(
+        &mut self,
+        buffer: RawPtr<*mut AudioFrame>,
+        _rate_scale: f32,
+        frames: i32,
+    ) -> i32 {
         let length = usize::try_from(frames).unwrap_or(0);
         if self.frames == 0 {
             self.date_block();
         }
         self.frames = (self.frames + length) % BLOCK;
         // SAFETY: the engine lends `frames` frames for this call alone, and each is two `f32`s.
-        self.mixer.mix(unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast::<Frame>(), length) });
+        self.mixer
+            .mix(unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast::<Frame>(), length) });
         frames
     }
 }

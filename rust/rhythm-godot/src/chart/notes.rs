@@ -24,7 +24,9 @@ pub fn note_at<'a>(chart: &'a Chart, index: i64, place: &str) -> Option<&'a Note
 }
 
 pub fn data_of(note: &Note) -> VarDictionary {
-    note.extra.as_ref().map_or_else(VarDictionary::new, |extra| to_dictionary(&extra.data))
+    note.extra
+        .as_ref()
+        .map_or_else(VarDictionary::new, |extra| to_dictionary(&extra.data))
 }
 
 #[godot_api(secondary)]

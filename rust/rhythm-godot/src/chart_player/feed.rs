@@ -25,7 +25,9 @@ impl ChartPlayer {
 
     /// The chart as it is being played. Between songs it follows changes to the resource.
     pub fn copy(&mut self) -> &Arc<Chart> {
-        let is_stale = |chart: &Gd<crate::chart::RhythmChart>| !Arc::ptr_eq(&chart.bind().core(), &self.source);
+        let is_stale = |chart: &Gd<crate::chart::RhythmChart>| {
+            !Arc::ptr_eq(&chart.bind().core(), &self.source)
+        };
         if !self.is_live && self.chart.as_ref().is_some_and(is_stale) {
             self.take_copy();
         }
@@ -42,7 +44,8 @@ impl ChartPlayer {
     pub fn undo_edits(&mut self) {
         if !Arc::ptr_eq(&self.copy, &self.source) {
             self.copy = Arc::clone(&self.source);
-            self.feed.restart(&self.copy, self.passed.unwrap_or(f64::MIN));
+            self.feed
+                .restart(&self.copy, self.passed.unwrap_or(f64::MIN));
             self.generation += 1;
         }
     }
@@ -64,9 +67,13 @@ impl ChartPlayer {
                 self.rewind_copy(tempo);
                 (self.is_live, self.has_played) = (self.chart.is_some(), true);
                 self.passed = skipped_by(from);
-                self.feed.restart(&self.copy, self.passed.unwrap_or(f64::MIN));
+                self.feed
+                    .restart(&self.copy, self.passed.unwrap_or(f64::MIN));
             }
-            Notice::Seeked { time, rewinds: false } => {
+            Notice::Seeked {
+                time,
+                rewinds: false,
+            } => {
                 self.passed = Some(time);
                 self.feed.skip_to(&self.copy, time);
             }
@@ -84,7 +91,8 @@ impl ChartPlayer {
     /// Emits what is due by `time`, here and in the judges, in order of time.
     pub fn advance(mut this: Gd<Self>, time: f64, loop_end: Option<f64>) {
         let generation = this.bind().generation;
-        let is_current = |this: &Gd<Self>| this.is_instance_valid() && this.bind().generation == generation;
+        let is_current =
+            |this: &Gd<Self>| this.is_instance_valid() && this.bind().generation == generation;
         let peek = |this: &Self| this.feed.peek(&this.copy, time, loop_end);
         while is_current(&this) && this.bind().is_live {
             let (next, judges) = (peek(&this.bind()), this.bind().judges.each());
@@ -117,14 +125,18 @@ impl ChartPlayer {
             Due::Finished => this.signals().finished().emit(),
             Due::Cue(index) => {
                 let cue = this.bind().copy.cues()[index].clone();
-                this.signals().cue_reached().emit(&StringName::from(&cue.name), &to_dictionary(&cue.data));
+                this.signals()
+                    .cue_reached()
+                    .emit(&StringName::from(&cue.name), &to_dictionary(&cue.data));
             }
         }
     }
 
     /// The song time at which the first note of a play from `from` comes into view.
     pub(super) fn first_appearance(&self, from: f64) -> Option<f64> {
-        let first = self.copy.first_note_from(skipped_by(from).unwrap_or(f64::MIN));
+        let first = self
+            .copy
+            .first_note_from(skipped_by(from).unwrap_or(f64::MIN));
         let note = self.copy.notes().get(first)?;
         Some(self.feed.appears_at(self.copy.time_of(note)))
     }
@@ -141,7 +153,11 @@ impl ChartPlayer {
     }
 
     pub(super) fn take_copy(&mut self) {
-        self.source = self.chart.as_ref().map(|chart| chart.bind().core()).unwrap_or_default();
+        self.source = self
+            .chart
+            .as_ref()
+            .map(|chart| chart.bind().core())
+            .unwrap_or_default();
         self.copy = Arc::clone(&self.source);
         self.has_played = false;
     }

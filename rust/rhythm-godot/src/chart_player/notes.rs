@@ -19,7 +19,11 @@ impl ChartPlayer {
     /// As [method get_progress], for the end of a hold.
     #[func]
     fn get_end_progress(&mut self, note_index: i64) -> f64 {
-        let time = self.read(note_index, "ChartPlayer.get_end_progress", Chart::end_time_of);
+        let time = self.read(
+            note_index,
+            "ChartPlayer.get_end_progress",
+            Chart::end_time_of,
+        );
         time.map_or(0.0, |time| self.progress(time))
     }
 
@@ -30,7 +34,9 @@ impl ChartPlayer {
         let index = self.get_note_count();
         let lane = self.copy().check_lane(lane);
         let outcome = lane.and_then(|lane| self.edit(&LiveEdit::Append { beat, lane, length }));
-        outcome.or_report("ChartPlayer.append_note").map_or(-1, |()| index)
+        outcome
+            .or_report("ChartPlayer.append_note")
+            .map_or(-1, |()| index)
     }
 
     /// How many lanes the chart has.
@@ -48,54 +54,80 @@ impl ChartPlayer {
     /// The song time at which a note is due, after any change of tempo in play.
     #[func]
     fn get_note_time(&mut self, note_index: i64) -> f64 {
-        self.read(note_index, "ChartPlayer.get_note_time", Chart::time_of).unwrap_or(0.0)
+        self.read(note_index, "ChartPlayer.get_note_time", Chart::time_of)
+            .unwrap_or(0.0)
     }
 
     /// The song time at which a hold ends. A tap ends when it is due.
     #[func]
     fn get_note_end_time(&mut self, note_index: i64) -> f64 {
-        self.read(note_index, "ChartPlayer.get_note_end_time", Chart::end_time_of).unwrap_or(0.0)
+        self.read(
+            note_index,
+            "ChartPlayer.get_note_end_time",
+            Chart::end_time_of,
+        )
+        .unwrap_or(0.0)
     }
 
     /// See [method RhythmChart.get_note_beat].
     #[func]
     fn get_note_beat(&mut self, note_index: i64) -> f64 {
-        self.read(note_index, "ChartPlayer.get_note_beat", |_, note| note.beat).unwrap_or(0.0)
+        self.read(note_index, "ChartPlayer.get_note_beat", |_, note| note.beat)
+            .unwrap_or(0.0)
     }
 
     /// See [method RhythmChart.get_note_lane].
     #[func]
     fn get_note_lane(&mut self, note_index: i64) -> i64 {
-        self.read(note_index, "ChartPlayer.get_note_lane", |_, note| note.lane as i64).unwrap_or(-1)
+        self.read(note_index, "ChartPlayer.get_note_lane", |_, note| {
+            note.lane as i64
+        })
+        .unwrap_or(-1)
     }
 
     /// See [method RhythmChart.get_note_length].
     #[func]
     fn get_note_length(&mut self, note_index: i64) -> f64 {
-        self.read(note_index, "ChartPlayer.get_note_length", |_, note| note.length).unwrap_or(0.0)
+        self.read(note_index, "ChartPlayer.get_note_length", |_, note| {
+            note.length
+        })
+        .unwrap_or(0.0)
     }
 
     /// See [method RhythmChart.get_note_kind].
     #[func]
     fn get_note_kind(&mut self, note_index: i64) -> StringName {
-        self.read(note_index, "ChartPlayer.get_note_kind", |_, note| note.kind().into()).unwrap_or_default()
+        self.read(note_index, "ChartPlayer.get_note_kind", |_, note| {
+            note.kind().into()
+        })
+        .unwrap_or_default()
     }
 
     /// See [method RhythmChart.get_note_data].
     #[func]
     fn get_note_data(&mut self, note_index: i64) -> VarDictionary {
-        self.read(note_index, "ChartPlayer.get_note_data", |_, note| data_of(note)).unwrap_or_default()
+        self.read(note_index, "ChartPlayer.get_note_data", |_, note| {
+            data_of(note)
+        })
+        .unwrap_or_default()
     }
 }
 
 impl ChartPlayer {
-    fn read<T>(&mut self, index: i64, place: &str, value: impl FnOnce(&Chart, &Note) -> T) -> Option<T> {
+    fn read<T>(
+        &mut self,
+        index: i64,
+        place: &str,
+        value: impl FnOnce(&Chart, &Note) -> T,
+    ) -> Option<T> {
         let chart = self.copy();
         note_at(chart, index, place).map(|note| value(chart, note))
     }
 
     fn progress(&self, time: f64) -> f64 {
-        let now = self.get_conductor().map_or(0.0, |mut conductor| conductor.bind_mut().get_song_time());
+        let now = self
+            .get_conductor()
+            .map_or(0.0, |mut conductor| conductor.bind_mut().get_song_time());
         self.feed.progress(time, now)
     }
 }

@@ -17,7 +17,9 @@ impl Conductor {
     /// Starts the song at `from` less [member lead_in]. If one is under way, it is stopped first.
     #[func(gd_self)]
     pub fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
-        if let Some(from) = Invalid::unless_within("from", from, TIME_RANGE).or_report("Conductor.play") {
+        if let Some(from) =
+            Invalid::unless_within("from", from, TIME_RANGE).or_report("Conductor.play")
+        {
             let (from, lead_in) = (this.bind().inside_loop(from), this.bind().lead_in);
             Self::start(this, from, from - lead_in);
         }
@@ -37,8 +39,11 @@ impl Conductor {
     /// Lets a paused song go on after `count_in` real seconds. See [method get_count_in].
     #[func(gd_self)]
     pub fn resume(mut this: Gd<Self>, #[opt(default = 0.0)] count_in: f64) {
-        let count_in = Invalid::unless_within("count_in", count_in, 0.0..=3600.0).or_report("Conductor.resume");
-        let Some(count_in) = count_in.filter(|_| this.bind().is_paused()) else { return };
+        let count_in = Invalid::unless_within("count_in", count_in, 0.0..=3600.0)
+            .or_report("Conductor.resume");
+        let Some(count_in) = count_in.filter(|_| this.bind().is_paused()) else {
+            return;
+        };
         {
             let mut this = this.bind_mut();
             let time = this.get_song_time();
@@ -54,7 +59,11 @@ impl Conductor {
     /// with no signal and no miss. After a jump backwards, what follows is pending again.
     #[func(gd_self)]
     pub fn seek(mut this: Gd<Self>, song_time: f64) {
-        let Some(time) = Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report("Conductor.seek") else { return };
+        let Some(time) =
+            Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report("Conductor.seek")
+        else {
+            return;
+        };
         let time = this.bind().inside_loop(time);
         {
             let mut this = this.bind_mut();
@@ -101,9 +110,13 @@ impl Conductor {
     /// that is already past `to_beat` jumps to `from_beat`.
     #[func(gd_self)]
     fn set_loop(mut this: Gd<Self>, from_beat: f64, to_beat: f64) {
-        let outcome = this.bind_mut().transport.set_loop(Some([from_beat, to_beat]));
+        let outcome = this
+            .bind_mut()
+            .transport
+            .set_loop(Some([from_beat, to_beat]));
         let time = this.bind_mut().get_song_time();
-        let is_past = this.bind().state() != State::Stopped && this.bind().inside_loop(time) != time;
+        let is_past =
+            this.bind().state() != State::Stopped && this.bind().inside_loop(time) != time;
         if outcome.or_report("Conductor.set_loop").is_some() && is_past {
             Self::seek(this, time);
         }
@@ -112,19 +125,27 @@ impl Conductor {
     /// Lets the song play on past the end of its loop.
     #[func]
     pub fn clear_loop(&mut self) {
-        self.transport.set_loop(None).or_report("Conductor.clear_loop");
+        self.transport
+            .set_loop(None)
+            .or_report("Conductor.clear_loop");
     }
 
     /// Plays a sound of up to 60 s on the exact sample of `song_time`, each time that the song
     /// passes it. One that is up to a quarter of a second overdue plays at once. Sounds can be
     /// scheduled before [method play], and are kept until [method stop] or [method clear_sounds].
     #[func]
-    pub fn schedule_sound(&mut self, stream: Option<Gd<AudioStream>>, song_time: f64, #[opt(default = 0.0)] volume_db: f64) {
+    pub fn schedule_sound(
+        &mut self,
+        stream: Option<Gd<AudioStream>>,
+        song_time: f64,
+        #[opt(default = 0.0)] volume_db: f64,
+    ) {
         let schedule = |this: &mut Self| -> Result<(), Invalid> {
             let stream = stream.ok_or_else(|| Invalid("stream is null".into()))?;
             let time = Invalid::unless_within("song_time", song_time, TIME_RANGE)?;
             let gain = db_to_linear(check_volume(volume_db)?) as f32;
-            this.transport.schedule(this.sounds.samples(stream)?, time, gain);
+            this.transport
+                .schedule(this.sounds.samples(stream)?, time, gain);
             Ok(())
         };
         schedule(self).or_report("Conductor.schedule_sound");
@@ -145,7 +166,9 @@ impl Conductor {
 
     /// The beats between which a song that is under way repeats.
     pub fn loop_beats(&self) -> Option<[f64; 2]> {
-        self.transport.loop_beats().filter(|_| self.state() != State::Stopped)
+        self.transport
+            .loop_beats()
+            .filter(|_| self.state() != State::Stopped)
     }
 
     /// Where the song goes when it is sent to `time`.

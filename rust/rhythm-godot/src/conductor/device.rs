@@ -42,7 +42,8 @@ impl Conductor {
             return;
         }
         let server = AudioServer::singleton();
-        (self.device.name, self.device.mix_rate) = (server.get_output_device(), server.get_mix_rate());
+        (self.device.name, self.device.mix_rate) =
+            (server.get_output_device(), server.get_mix_rate());
         let mixer = self.transport.connect(self.device.mix_rate.into());
         let mut player = AudioStreamPlayer::new_alloc();
         self.route(&mut player);
@@ -60,7 +61,11 @@ impl Conductor {
     }
 
     pub(super) fn route_tap(&self) {
-        if let Some(tap) = self.tap.as_ref().filter(|tap| tap.player.is_instance_valid()) {
+        if let Some(tap) = self
+            .tap
+            .as_ref()
+            .filter(|tap| tap.player.is_instance_valid())
+        {
             self.route(&mut tap.player.clone());
         }
     }

@@ -40,11 +40,17 @@ impl Conductor {
     #[func]
     fn every(&mut self, beats: f64) -> Signal {
         let name = format!("every_{beats}");
-        let is_new = self.ticks.add(beats, self.transport.tempo(), self.announced + JUST_BEFORE);
+        let is_new = self
+            .ticks
+            .add(beats, self.transport.tempo(), self.announced + JUST_BEFORE);
         // A refused interval still gets a signal, which never comes, so that connecting to it works.
-        if is_new.or_report("Conductor.every") != Some(false) && !self.base().has_user_signal(&name) {
+        if is_new.or_report("Conductor.every") != Some(false) && !self.base().has_user_signal(&name)
+        {
             let index = vdict! { "name" => "index", "type" => VariantType::INT };
-            self.base_mut().add_user_signal_ex(&name).arguments(&varray![&index]).done();
+            self.base_mut()
+                .add_user_signal_ex(&name)
+                .arguments(&varray![&index])
+                .done();
         }
         Signal::from_object_signal(&self.to_gd(), &name)
     }
@@ -85,8 +91,13 @@ impl Conductor {
                 Step::Tick(Tick { time, .. }) | Step::Turn(Turn { time, .. }) => time - JUST_BEFORE,
                 Step::Rest(time) => time,
             };
-            let is_current = |this: &Gd<Self>, generation| this.is_instance_valid() && this.bind().generation == generation;
-            let (players, loop_times) = (this.bind().players.each(), this.bind().transport.loop_times());
+            let is_current = |this: &Gd<Self>, generation| {
+                this.is_instance_valid() && this.bind().generation == generation
+            };
+            let (players, loop_times) = (
+                this.bind().players.each(),
+                this.bind().transport.loop_times(),
+            );
             for player in players {
                 ChartPlayer::advance(player, until, loop_times.map(|[_, end]| end));
                 if !is_current(this, generation) {
@@ -105,15 +116,23 @@ impl Conductor {
             }
         }
         let this = &mut *this.bind_mut();
-        this.ticks.skip_to(this.transport.tempo(), this.transport.song_time());
+        this.ticks
+            .skip_to(this.transport.tempo(), this.transport.song_time());
     }
 
     fn next_step(&self) -> Step {
-        let waiting = if self.transport.is_waiting() { JUST_BEFORE } else { 0.0 };
+        let waiting = if self.transport.is_waiting() {
+            JUST_BEFORE
+        } else {
+            0.0
+        };
         let now = self.transport.song_time() - waiting;
         let turn = self.transport.next_turn().or(self.follow.ending_by(now));
         let until = turn.map_or(now, |turn| turn.time - JUST_BEFORE);
-        let loop_end = self.transport.loop_times().map_or(f64::MAX, |[_, end]| end - JUST_BEFORE);
+        let loop_end = self
+            .transport
+            .loop_times()
+            .map_or(f64::MAX, |[_, end]| end - JUST_BEFORE);
         match self.ticks.peek(self.tempo(), until.min(loop_end)) {
             Some(tick) => Step::Tick(tick),
             None => turn.map_or(Step::Rest(now), Step::Turn),
@@ -129,7 +148,9 @@ impl Conductor {
         match tick.ticker {
             Ticker::Beat => this.signals().beat().emit(tick.index),
             Ticker::Bar => this.signals().bar().emit(tick.index),
-            Ticker::Every(beats) => _ = this.emit_signal(&format!("every_{beats}"), vslice![tick.index]),
+            Ticker::Every(beats) => {
+                _ = this.emit_signal(&format!("every_{beats}"), vslice![tick.index])
+            }
         }
     }
 
@@ -148,7 +169,14 @@ impl Conductor {
             return 0;
         };
         // The mixer may have wrapped just before the loop was cleared.
-        let notice = if is_looping { Notice::Wrapped { to } } else { Notice::Seeked { time: to, rewinds: true } };
+        let notice = if is_looping {
+            Notice::Wrapped { to }
+        } else {
+            Notice::Seeked {
+                time: to,
+                rewinds: true,
+            }
+        };
         this.bind_mut().restart_ticks(to);
         this.bind_mut().notify(&notice);
         Self::announce_notices(this);
@@ -161,7 +189,10 @@ impl Conductor {
     pub(super) fn begin_pass(&mut self, from: f64, start: f64) {
         self.restart_ticks(start);
         let tempo = self.tempo().clone();
-        self.notify(&Notice::Started { from, tempo: &tempo });
+        self.notify(&Notice::Started {
+            from,
+            tempo: &tempo,
+        });
     }
 
     /// The transport has already jumped to `time`.

@@ -44,7 +44,9 @@ impl Follow {
 
     /// Stops the player, and starts it again at `time` if the song is playing.
     pub fn move_to(&mut self, time: f64, is_playing: bool) {
-        let Some(mut player) = self.player.get() else { return };
+        let Some(mut player) = self.player.get() else {
+            return;
+        };
         player.stop();
         (self.playback, self.end, self.last_mixed_time) = (None, None, None);
         self.cue = is_playing.then_some(time.max(0.0));
@@ -74,7 +76,10 @@ impl Follow {
     }
 
     pub fn ending_by(&self, now: f64) -> Option<Turn> {
-        self.end.filter(|time| *time <= now).map(|time| Turn { time, kind: TurnKind::Ended })
+        self.end.filter(|time| *time <= now).map(|time| Turn {
+            time,
+            kind: TurnKind::Ended,
+        })
     }
 
     pub fn forget_end(&mut self) {
@@ -82,8 +87,12 @@ impl Follow {
     }
 
     fn take_cue(&mut self) {
-        let Some(mut player) = self.player.get().filter(|player| player.is_inside_tree()) else { return };
-        let Some((time, stream)) = self.cue.take().zip(player.get_stream()) else { return };
+        let Some(mut player) = self.player.get().filter(|player| player.is_inside_tree()) else {
+            return;
+        };
+        let Some((time, stream)) = self.cue.take().zip(player.get_stream()) else {
+            return;
+        };
         let length = stream.get_length();
         if player.has_stream_playback() {
             player.set_stream_paused(false);
@@ -105,7 +114,9 @@ impl Follow {
 }
 
 fn playback_id(player: &mut Gd<AudioStreamPlayer>) -> Option<InstanceId> {
-    let playback = player.has_stream_playback().then(|| player.get_stream_playback())?;
+    let playback = player
+        .has_stream_playback()
+        .then(|| player.get_stream_playback())?;
     playback.map(|playback| playback.instance_id())
 }
 
@@ -129,7 +140,9 @@ impl Conductor {
         if self.follow.player.was_freed() && self.is_playing() {
             self.follow.player.require("Conductor.follow");
         }
-        let mut player = self.get_follow().filter(|_| !Engine::singleton().is_editor_hint())?;
+        let mut player = self
+            .get_follow()
+            .filter(|_| !Engine::singleton().is_editor_hint())?;
         let pitch = player.get_pitch_scale();
         if pitch != self.get_rate() as f32 {
             self.set_rate(f64::from(pitch).clamp(*RATE_RANGE.start(), *RATE_RANGE.end()));
@@ -151,8 +164,11 @@ impl Conductor {
             return None;
         }
         if id.is_none() && self.follow.playback.take().is_some() {
-            let length = player.get_stream().map_or(0.0, |stream| stream.get_length());
-            let has_ended = length > 0.0 && mixed_time.unwrap_or(self.transport.song_time()) > length - NEAR_THE_END;
+            let length = player
+                .get_stream()
+                .map_or(0.0, |stream| stream.get_length());
+            let has_ended = length > 0.0
+                && mixed_time.unwrap_or(self.transport.song_time()) > length - NEAR_THE_END;
             self.follow.end = has_ended.then_some(length);
             return (!has_ended).then_some(Deed::Stopped);
         }
@@ -172,18 +188,33 @@ impl Conductor {
         // It may have been mixed a few times before this frame saw it.
         let start = if reached < NEAR_THE_END { 0.0 } else { reached };
         self.transport.set_source(None);
-        self.transport.play_since(start, mixed_until - (reached - start) / self.get_rate());
+        self.transport
+            .play_since(start, mixed_until - (reached - start) / self.get_rate());
         self.follow.last_mixed_time = None;
-        Some(if was_under_way { Deed::Seeked(start) } else { Deed::Started(start) })
+        Some(if was_under_way {
+            Deed::Seeked(start)
+        } else {
+            Deed::Started(start)
+        })
     }
 
     fn stay_in_step(&mut self, player: &mut Gd<AudioStreamPlayer>, mixed_time: f64) {
         let last = self.follow.last_mixed_time.replace(mixed_time);
-        let half_a_loop = self.transport.loop_times().map(|[start, end]| (end - start) / 2.0);
-        if last.zip(half_a_loop).is_some_and(|(last, half)| mixed_time < last - half) {
+        let half_a_loop = self
+            .transport
+            .loop_times()
+            .map(|[start, end]| (end - start) / 2.0);
+        if last
+            .zip(half_a_loop)
+            .is_some_and(|(last, half)| mixed_time < last - half)
+        {
             return self.follow.move_to(mixed_time, true);
         }
-        if let Some((_, follower)) = self.follow.playback.as_mut().filter(|_| player.is_playing())
+        if let Some((_, follower)) = self
+            .follow
+            .playback
+            .as_mut()
+            .filter(|_| player.is_playing())
             && let Some(error) = follower.compare(player.get_playback_position().into(), mixed_time)
         {
             self.transport.nudge(error);

@@ -29,14 +29,16 @@ impl Conductor {
     /// The song time at which `beat` is heard.
     #[func]
     fn beat_to_time(&self, beat: f64) -> f64 {
-        let beat = Invalid::unless_within("beat", beat, BEAT_RANGE).or_report("Conductor.beat_to_time");
+        let beat =
+            Invalid::unless_within("beat", beat, BEAT_RANGE).or_report("Conductor.beat_to_time");
         beat.map_or(0.0, |beat| self.tempo().beat_to_time(beat))
     }
 
     /// The beat that is heard at `song_time`. It stands still through a stop.
     #[func]
     fn time_to_beat(&self, song_time: f64) -> f64 {
-        let time = Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report("Conductor.time_to_beat");
+        let time = Invalid::unless_within("song_time", song_time, TIME_RANGE)
+            .or_report("Conductor.time_to_beat");
         time.map_or(0.0, |time| self.tempo().time_to_beat(time))
     }
 
@@ -68,10 +70,18 @@ impl Conductor {
     pub fn edit_tempo(&mut self, edit: &LiveEdit) {
         match *edit {
             LiveEdit::ChangeTempo { beat, bpm } => {
-                if self.transport.change_tempo(beat, bpm).or_report("Conductor.change_tempo").is_none() { return; }
+                if self
+                    .transport
+                    .change_tempo(beat, bpm)
+                    .or_report("Conductor.change_tempo")
+                    .is_none()
+                {
+                    return;
+                }
             }
             LiveEdit::Retime(ref tempo) => {
-                self.ticks.restart(tempo, self.announced + super::JUST_BEFORE);
+                self.ticks
+                    .restart(tempo, self.announced + super::JUST_BEFORE);
                 self.transport.set_tempo((**tempo).clone());
             }
             LiveEdit::Append { .. } => return,

@@ -2,8 +2,8 @@
 
 use godot::classes::display_server::Feature;
 use godot::classes::{
-    DisplayServer, Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey, InputEventMouseButton,
-    InputMap, Os,
+    DisplayServer, Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion,
+    InputEventKey, InputEventMouseButton, InputMap, Os,
 };
 use godot::global::{JoyButton, Key};
 use godot::prelude::*;
@@ -53,11 +53,15 @@ impl Control {
 
     fn is_usual_for(self, lane: usize, lanes: usize) -> bool {
         match self {
-            Self::Key(key) => key == usual_key(lane, lanes) || lanes == ARROWS.len() && key == ARROWS[lane],
+            Self::Key(key) => {
+                key == usual_key(lane, lanes) || lanes == ARROWS.len() && key == ARROWS[lane]
+            }
             Self::PadButton(_, button) => match lanes {
                 1 => button == JoyButton::A,
                 // The pad's left half for the left lanes, and its right half for the rest.
-                2 | 8 => PAD.iter().enumerate().any(|(place, pair)| pair[lane * 2 / lanes] == button && (lanes == 2 || place == lane % 4)),
+                2 | 8 => PAD.iter().enumerate().any(|(place, pair)| {
+                    pair[lane * 2 / lanes] == button && (lanes == 2 || place == lane % 4)
+                }),
                 4 => PAD[lane].contains(&button),
                 _ => false,
             },
@@ -81,7 +85,11 @@ fn key_label(place: Key) -> GString {
     let server = DisplayServer::singleton();
     // The servers that have no IME have no keyboard layouts either, and log an error if asked.
     let knows_layout = server.has_feature(Feature::IME) && !Os::singleton().has_feature("mobile");
-    let key = if knows_layout { server.keyboard_get_label_from_physical(place) } else { place };
+    let key = if knows_layout {
+        server.keyboard_get_label_from_physical(place)
+    } else {
+        place
+    };
     match u8::try_from(key.ord()) {
         Ok(letter) if letter.is_ascii_graphic() => GString::from(&char::from(letter).to_string()),
         _ => Os::singleton().get_keycode_string(key),
@@ -93,7 +101,8 @@ impl Judge {
     /// Whether a key, a button, [method press] or a replay holds a lane down.
     #[func]
     pub fn is_lane_down(&self, lane: i64) -> bool {
-        let is_pressed = usize::try_from(lane).is_ok_and(|lane| self.pressed_lanes.get(lane) == Some(&true));
+        let is_pressed =
+            usize::try_from(lane).is_ok_and(|lane| self.pressed_lanes.get(lane) == Some(&true));
         is_pressed || self.controls.0.iter().any(|(_, held)| *held as i64 == lane)
     }
 
@@ -101,12 +110,19 @@ impl Judge {
     #[func]
     fn get_lane_label(&self, lane: i64) -> GString {
         let lanes = self.lane_count();
-        let Some(lane) = usize::try_from(lane).ok().filter(|lane| *lane < lanes) else { return GString::new() };
+        let Some(lane) = usize::try_from(lane).ok().filter(|lane| *lane < lanes) else {
+            return GString::new();
+        };
         if self.lane_actions.is_empty() {
             return key_label(usual_key(lane, lanes));
         }
-        let events = self.action_of(lane).map(|action| InputMap::singleton().action_get_events(&action));
-        let key = events.unwrap_or_default().iter_shared().find_map(|event| event.try_cast::<InputEventKey>().ok());
+        let events = self
+            .action_of(lane)
+            .map(|action| InputMap::singleton().action_get_events(&action));
+        let key = events
+            .unwrap_or_default()
+            .iter_shared()
+            .find_map(|event| event.try_cast::<InputEventKey>().ok());
         key.map_or_else(GString::new, |key| match key.get_keycode() {
             Key::NONE => key_label(key.get_physical_keycode()),
             _ => key.as_text_keycode(),
@@ -116,8 +132,12 @@ impl Judge {
 
 impl Judge {
     pub(super) fn read_event(mut this: Gd<Self>, event: &Gd<InputEvent>) {
-        let Some(control) = Control::of(event) else { return };
-        if matches!(control, Control::Key(_)) && this.bind_mut().chart_player.require(CHART_PLAYER).is_none() {
+        let Some(control) = Control::of(event) else {
+            return;
+        };
+        if matches!(control, Control::Key(_))
+            && this.bind_mut().chart_player.require(CHART_PLAYER).is_none()
+        {
             return;
         }
         let lanes = this.bind().lane_count();
@@ -152,20 +172,35 @@ impl Judge {
                 return;
             }
             let is_down = match control {
-                Control::Key(key) => input.is_physical_key_pressed(key) || input.is_key_pressed(key),
+                Control::Key(key) => {
+                    input.is_physical_key_pressed(key) || input.is_key_pressed(key)
+                }
                 Control::PadButton(device, button) => input.is_joy_button_pressed(device, button),
-                Control::Other(..) => this.bind().action_of(lane).is_some_and(|action| input.is_action_pressed(&action)),
+                Control::Other(..) => this
+                    .bind()
+                    .action_of(lane)
+                    .is_some_and(|action| input.is_action_pressed(&action)),
             };
             Self::move_control(this.clone(), control, lane, is_down);
         }
     }
 
     /// Whether an event puts a lane's control down or lifts it, if it is of that lane at all.
-    fn reads_as(&self, event: &Gd<InputEvent>, control: Control, lane: usize, lanes: usize) -> Option<bool> {
+    fn reads_as(
+        &self,
+        event: &Gd<InputEvent>,
+        control: Control,
+        lane: usize,
+        lanes: usize,
+    ) -> Option<bool> {
         if self.lane_actions.is_empty() {
-            return control.is_usual_for(lane, lanes).then(|| event.is_pressed());
+            return control
+                .is_usual_for(lane, lanes)
+                .then(|| event.is_pressed());
         }
-        let action = self.action_of(lane).filter(|action| event.is_action(action))?;
+        let action = self
+            .action_of(lane)
+            .filter(|action| event.is_action(action))?;
         Some(event.is_action_pressed(&action))
     }
 
@@ -176,16 +211,22 @@ impl Judge {
             this.bind_mut().controls.0.push((control, lane));
             Self::request_now(this, Action::Press, lane);
         } else if was_down && !is_down {
-            this.bind_mut().controls.0.retain(|held| *held != (control, lane));
+            this.bind_mut()
+                .controls
+                .0
+                .retain(|held| *held != (control, lane));
             Self::release_if_up(this, lane);
         }
     }
 
     fn action_of(&self, lane: usize) -> Option<StringName> {
-        self.lane_actions.get(lane).filter(|action| InputMap::singleton().has_action(action))
+        self.lane_actions
+            .get(lane)
+            .filter(|action| InputMap::singleton().has_action(action))
     }
 
     fn lane_count(&self) -> usize {
-        self.get_chart_player().map_or(0, |mut player| player.bind_mut().get_lane_count() as usize)
+        self.get_chart_player()
+            .map_or(0, |mut player| player.bind_mut().get_lane_count() as usize)
     }
 }

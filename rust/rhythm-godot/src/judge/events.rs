@@ -13,7 +13,9 @@ impl Judge {
             let mut judge = this.bind_mut();
             let is_current = *generation.get_or_insert(judge.generation) == judge.generation;
             let Some(game) = &mut judge.game else { return };
-            let Some(event) = game.next_event(until.filter(|_| is_current)) else { return };
+            let Some(event) = game.next_event(until.filter(|_| is_current)) else {
+                return;
+            };
             if let Event::Judged(hit) = event {
                 let hit = RhythmHit::of(&hit, game);
                 drop(judge);

@@ -24,10 +24,15 @@ impl Judge {
     /// Returns `false`, with an error, if the recording is of another chart.
     #[func]
     fn play_replay(&mut self, replay: Option<Gd<RhythmReplay>>) -> bool {
-        let Some(mut player) = self.chart_player.require(CHART_PLAYER) else { return false };
+        let Some(mut player) = self.chart_player.require(CHART_PLAYER) else {
+            return false;
+        };
         let replay = replay.ok_or_else(|| Invalid("replay is null".into()));
-        let game = replay.and_then(|replay| Game::replaying(player.bind_mut().source(), replay.bind().core()?));
-        let Some(game) = game.or_report("Judge.play_replay") else { return false };
+        let game = replay
+            .and_then(|replay| Game::replaying(player.bind_mut().source(), replay.bind().core()?));
+        let Some(game) = game.or_report("Judge.play_replay") else {
+            return false;
+        };
         player.bind_mut().undo_edits();
         self.reset();
         self.game = Some(game);
@@ -38,7 +43,9 @@ impl Judge {
 impl Judge {
     /// Has the picture and the music do what they did when the replay was recorded.
     pub(super) fn reenact(this: &mut Gd<Self>, act: Act) {
-        let Some(mut player) = this.bind().get_chart_player() else { return };
+        let Some(mut player) = this.bind().get_chart_player() else {
+            return;
+        };
         let conductor = this.bind().conductor().filter(|_| player.bind().is_live());
         let mut move_lane = |action, lane: usize| {
             this.bind_mut().pressed_lanes[lane] = action == Action::Press;
@@ -54,7 +61,10 @@ impl Judge {
             (Act::Rate(rate), Some(mut conductor)) => conductor.bind_mut().set_rate(rate),
             (Act::Loop(Some([from, _])), _) => this.bind_mut().replayed_loop_start = from,
             (Act::Wrap, Some(conductor)) => {
-                let time = conductor.bind().tempo().beat_to_time(this.bind().replayed_loop_start);
+                let time = conductor
+                    .bind()
+                    .tempo()
+                    .beat_to_time(this.bind().replayed_loop_start);
                 Conductor::seek(conductor, time);
             }
             (Act::Rewind(time), Some(conductor)) => Conductor::seek(conductor, seconds(time)),

@@ -36,20 +36,35 @@ impl Judge {
     /// whose `request_id` is 0 or more, and has been used before, does nothing.
     #[func(gd_self)]
     fn press_at(this: Gd<Self>, lane: i64, song_time: f64, #[opt(default = -1)] request_id: i64) {
-        Self::request_at(this, Action::Press, lane, song_time, request_id, "Judge.press_at");
+        Self::request_at(
+            this,
+            Action::Press,
+            lane,
+            song_time,
+            request_id,
+            "Judge.press_at",
+        );
     }
 
     /// Lets go of a lane at a song time of your own. See [method press_at].
     #[func(gd_self)]
     fn release_at(this: Gd<Self>, lane: i64, song_time: f64, #[opt(default = -1)] request_id: i64) {
-        Self::request_at(this, Action::Release, lane, song_time, request_id, "Judge.release_at");
+        Self::request_at(
+            this,
+            Action::Release,
+            lane,
+            song_time,
+            request_id,
+            "Judge.release_at",
+        );
     }
 
     /// Gives a result to all that is due by `song_time`, as a playing song does by itself. With
     /// [method press_at], it lets a test play a whole game at once.
     #[func(gd_self)]
     fn advance_to(mut this: Gd<Self>, song_time: f64) {
-        let time = Invalid::unless_within("song_time", song_time, f64::NEG_INFINITY..=f64::INFINITY);
+        let time =
+            Invalid::unless_within("song_time", song_time, f64::NEG_INFINITY..=f64::INFINITY);
         if let Some(time) = time.or_report("Judge.advance_to")
             && this.bind_mut().chart_player.require(CHART_PLAYER).is_some()
         {
@@ -75,19 +90,43 @@ impl Judge {
         if !this.is_instance_valid() {
             return;
         }
-        let is_live = this.bind().get_chart_player().is_some_and(|player| player.bind().is_live());
-        let Some(mut conductor) = conductor.filter(|conductor| is_live && conductor.is_instance_valid()) else {
+        let is_live = this
+            .bind()
+            .get_chart_player()
+            .is_some_and(|player| player.bind().is_live());
+        let Some(mut conductor) =
+            conductor.filter(|conductor| is_live && conductor.is_instance_valid())
+        else {
             return Self::announce_lane(&this, action, lane);
         };
         let (song_time, stands_still) = {
             let mut conductor = conductor.bind_mut();
-            (conductor.input_time(), conductor.is_paused() || conductor.get_count_in() > 0.0)
+            (
+                conductor.input_time(),
+                conductor.is_paused() || conductor.get_count_in() > 0.0,
+            )
         };
-        let action = if stands_still && action == Action::Press { Action::Grip } else { action };
+        let action = if stands_still && action == Action::Press {
+            Action::Grip
+        } else {
+            action
+        };
         let time = this.bind_mut().game_time(song_time);
         let error = this.bind_mut().game().error_to_nearest(lane, time);
-        let watcher = this.bind().press_watcher.clone().filter(|_| action == Action::Press);
-        Self::submit(this, Request { id: None, action, lane, time });
+        let watcher = this
+            .bind()
+            .press_watcher
+            .clone()
+            .filter(|_| action == Action::Press);
+        Self::submit(
+            this,
+            Request {
+                id: None,
+                action,
+                lane,
+                time,
+            },
+        );
         if let Some((watcher, error)) = watcher.filter(Callable::is_valid).zip(error) {
             watcher.call(vslice![error]);
         }
@@ -103,10 +142,28 @@ impl Judge {
         self.game.as_ref().is_some_and(|game| game.is_replay())
     }
 
-    fn request_at(mut this: Gd<Self>, action: Action, lane: i64, song_time: f64, id: i64, place: &str) {
-        let Some(lane) = this.bind_mut().check_lane(lane, place) else { return };
-        let Some(time) = Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report(place) else { return };
-        let request = Request { id: (id >= 0).then_some(id), action, lane, time: this.bind_mut().game_time(time) };
+    fn request_at(
+        mut this: Gd<Self>,
+        action: Action,
+        lane: i64,
+        song_time: f64,
+        id: i64,
+        place: &str,
+    ) {
+        let Some(lane) = this.bind_mut().check_lane(lane, place) else {
+            return;
+        };
+        let Some(time) =
+            Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report(place)
+        else {
+            return;
+        };
+        let request = Request {
+            id: (id >= 0).then_some(id),
+            action,
+            lane,
+            time: this.bind_mut().game_time(time),
+        };
         if this.bind_mut().game().has_seen(request.id) || this.bind().is_replaying() {
             return this.bind_mut().game().request(request);
         }
@@ -140,7 +197,11 @@ impl Judge {
         });
         let (plays_itself, offset) = (self.auto_hit, self.input_offset);
         let game = self.game();
-        for act in [Act::Rate(rate), Act::Loop(loop_beats), Act::Auto(plays_itself)] {
+        for act in [
+            Act::Rate(rate),
+            Act::Loop(loop_beats),
+            Act::Auto(plays_itself),
+        ] {
             game.act(act);
         }
         // A replay's times have had their own offset taken off, and no hand is late in auto-play.

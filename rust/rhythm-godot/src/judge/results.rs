@@ -15,7 +15,8 @@ impl Judge {
     fn get_count(&mut self, tier: StringName) -> i64 {
         let game = self.game();
         let count = game.score().count(game.rules(), &tier.to_string());
-        let count = count.ok_or_else(|| Invalid(format!("the rules have no tier named \"{tier}\"")));
+        let count =
+            count.ok_or_else(|| Invalid(format!("the rules have no tier named \"{tier}\"")));
         count.or_report("Judge.get_count").unwrap_or(0)
     }
 
@@ -29,7 +30,10 @@ impl Judge {
     #[func]
     fn is_holding(&self, note_index: i64) -> bool {
         let note = usize::try_from(note_index).ok();
-        self.game.as_ref().zip(note).is_some_and(|(game, note)| game.is_holding(note))
+        self.game
+            .as_ref()
+            .zip(note)
+            .is_some_and(|(game, note)| game.is_holding(note))
     }
 
     /// What became of the last 1,000 requests, oldest first. Each has `id` (-1 for none), `lane`,
@@ -42,9 +46,15 @@ impl Judge {
     /// `&"paused"` or `&"ignored"` (auto-play or a replay).
     #[func]
     fn get_trace(&self) -> Array<VarDictionary> {
-        let Some(game) = &self.game else { return Array::new() };
+        let Some(game) = &self.game else {
+            return Array::new();
+        };
         let lines = game.trace().map(|line| {
-            let action = if line.request.action == Action::Release { "release" } else { "press" };
+            let action = if line.request.action == Action::Release {
+                "release"
+            } else {
+                "press"
+            };
             let candidates: Array<i64> = line.candidates.iter().map(|note| *note as i64).collect();
             vdict! {
                 "id" => line.request.id.unwrap_or(-1),
@@ -64,7 +74,11 @@ impl Judge {
 impl Judge {
     /// Reads the totals. Until a game has begun, they follow changes to the rules.
     pub(super) fn total<T>(&self, read: impl FnOnce(&Score, &Rules) -> T) -> T {
-        if let Some(game) = self.game.as_ref().filter(|game| game.has_begun() || game.is_replay()) {
+        if let Some(game) = self
+            .game
+            .as_ref()
+            .filter(|game| game.has_begun() || game.is_replay())
+        {
             return read(game.score(), game.rules());
         }
         let rules = self.stated_rules().unwrap_or_default();
