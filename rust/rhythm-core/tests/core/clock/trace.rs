@@ -17,7 +17,7 @@ const RATE: f64 = 44_100.0;
 pub fn replay(name: &str, frames: u32, fit_until: f64) -> Option<Run> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/traces");
     if !folder.exists() {
-        // The test harness would swallow `eprintln!`.
+        #[expect(clippy::explicit_write, reason = "the harness swallows `eprintln!`")]
         writeln!(stderr(), "NOT TESTED: ../shared/traces/{name} is absent").unwrap();
         return None;
     }
