@@ -23,6 +23,9 @@ func _ready() -> void:
 	for tier: StringName in Outcome.TIERS:
 		get_node("%" + tier.capitalize()).text = Wording.number(outcome.counts.get(tier, 0))
 	%Histogram.errors = outcome.errors
+	if not outcome.is_corrected:
+		%Bias.offer(outcome.errors)
+	%Replay.visible = outcome.replay != null and not setup.is_watching
 	%Dial.self_modulate = get_theme_color(&"miss" if outcome.has_failed else &"perfect", &"Palette")
 	%Rank.self_modulate = %Dial.self_modulate
 	%Rank.text = ""
@@ -43,6 +46,15 @@ func _get_verdict() -> String:
 func _count_up(share: float) -> void:
 	%Score.text = Wording.number(roundi(outcome.score * share))
 	%Dial.share = outcome.accuracy / 100.0 * share
+
+
+func _on_bias_corrected() -> void:
+	outcome.is_corrected = true
+	first_focus.grab_focus()
+
+
+func _on_replay_pressed() -> void:
+	Stage.go(Setup.GAME, {&"setup": setup, &"replayed": outcome})
 
 
 func _on_retry_pressed() -> void:

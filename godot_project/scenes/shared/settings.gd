@@ -29,6 +29,9 @@ const RANGES: Dictionary[String, Array] = {
 	"effects_volume": [0.0, 1.0],
 	"note_speed": [0.6, 3.0],
 }
+const KINDS: Dictionary[int, String] = {
+	TYPE_FLOAT: "a number", TYPE_BOOL: "true or false", TYPE_STRING: "text", TYPE_DICTIONARY: "an object"
+}
 const BUSES: Dictionary[String, StringName] = {
 	"master_volume": &"Master", "music_volume": &"Music", "effects_volume": &"Effects"
 }
@@ -82,7 +85,7 @@ func _find_fault(values: Dictionary) -> String:
 		var value: Variant = values.get(setting, DEFAULTS[setting])
 		var type: int = typeof(DEFAULTS[setting])
 		if typeof(value) != type:
-			return '"%s" must be a %s' % [setting, type_string(type)]
+			return '"%s" must be %s' % [setting, KINDS[type]]
 		if setting in RANGES and (value < RANGES[setting][0] or value > RANGES[setting][1]):
 			return '"%s" must be from %s to %s' % ([setting] + RANGES[setting])
 	return Bindings.find_fault(values.get("bindings", {}))

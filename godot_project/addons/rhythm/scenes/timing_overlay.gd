@@ -101,7 +101,8 @@ func _refresh() -> void:
 		_show_clock(its_conductor)
 	%InputOffset.text = Wording.milliseconds(its_judge.input_offset) if its_judge else "–"
 	%Presses.visible = its_judge != null
-	_trace_table.follow(its_judge)
+	if its_judge:
+		_trace_table.show_trace(its_judge)
 
 
 func _show_clock(of: Conductor) -> void:

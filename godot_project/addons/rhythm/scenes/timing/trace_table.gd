@@ -18,27 +18,14 @@ const REASONS: Dictionary[String, String] = {
 	"ignored": "Auto-play or replay",
 }
 
-var _judge: Judge
-var _is_stale: bool = true
 
-
-## Brings the table up to date. Copying a trace takes time, so it waits until there is a new line.
-func follow(judge: Judge) -> void:
-	if judge == null:
-		return
-	if not is_instance_valid(_judge) or _judge != judge:
-		_judge = judge
-		_is_stale = true
-		if not judge.lane_pressed.is_connected(_on_lane_moved):
-			judge.lane_pressed.connect(_on_lane_moved)
-			judge.lane_released.connect(_on_lane_moved)
-	if _is_stale:
-		_is_stale = false
-		var trace: Array[Dictionary] = judge.get_trace().filter(_is_telling)
-		_show_lines(trace.slice(-LINES))
-		var rules: RhythmRules = judge.rules if judge.rules else RhythmRules.preset("lanes")
-		var reach: float = rules.tiers[-1].window if rules.tiers else 0.1
-		errors_changed.emit(trace.filter(_is_hit).map(_get_error), reach)
+## Brings the table up to date.
+func show_trace(judge: Judge) -> void:
+	var trace: Array[Dictionary] = judge.get_trace().filter(_is_telling)
+	_show_lines(trace.slice(-LINES))
+	var rules: RhythmRules = judge.rules if judge.rules else RhythmRules.preset("lanes")
+	var widest: RhythmTier = rules.tiers[-1] if rules.tiers else null
+	errors_changed.emit(trace.filter(_is_hit).map(_get_error), widest.window if widest else 0.1)
 
 
 func _show_lines(lines: Array[Dictionary]) -> void:
@@ -75,7 +62,3 @@ func _is_hit(line: Dictionary) -> bool:
 
 func _get_error(line: Dictionary) -> float:
 	return line["error"]
-
-
-func _on_lane_moved(_lane: int) -> void:
-	_is_stale = true

@@ -1,0 +1,66 @@
+extends "../support/scene_case.gd"
+
+var sample = FileAccess.get_file_as_string(
+	get_script().resource_path.get_base_dir().path_join("samples/settings-1.json")
+)
+
+
+func test_version_1_takes_effect_however_an_editor_saved_it():
+	for text in [sample, "\ufeff" + sample, sample.replace("\n", "\r\n"), sample + "\n\n"]:
+		before_each()
+		_store(text)
+		Settings.reload()
+		assert_equal(Settings.get_value("note_speed"), 2.0)
+		assert_equal(TranslationServer.get_locale(), "es")
+		assert_near(AudioServer.get_bus_volume_linear(AudioServer.get_bus_index(&"Music")), 0.5)
+		assert_equal(InputMap.action_get_events(&"lane_1")[0].physical_keycode, KEY_A)
+		assert_equal(InputMap.action_get_events(&"lane_2")[0].physical_keycode, KEY_F)
+
+
+func test_a_change_is_saved_at_once_with_the_version_and_keeps_what_it_does_not_know():
+	_store('{"version": 1, "later": [7]}')
+	Settings.reload()
+	Settings.change("note_speed", 99.0)
+	assert_equal(_stored(), {"later": [7.0], "note_speed": 3.0, "version": 1.0})
+	assert_equal(DirAccess.get_files_at("user://"), ["settings.json"])
+
+
+func test_a_damaged_or_newer_file_is_set_aside_with_its_cause():
+	var causes = {
+		sample.left(120): "line 5",
+		"": "line 1",
+		"[]": '"version" is missing',
+		'{"version": 2}': "version 2,",
+		'{"version": 1, "note_speed": "fast"}': '"note_speed" must be a number',
+		'{"version": 1, "note_speed": 0}': '"note_speed" must be from',
+		'{"version": 1, "bindings": {"lane_1": [{"key": -4}]}}': '"lane_1" must be',
+	}
+	for text in causes:
+		_store(text)
+		expect_error(causes[text])
+		Settings.reload()
+		assert_true(Settings.has_set_file_aside())
+		assert_equal(Settings.get_value("note_speed"), 1.0)
+		Settings.change("slide", true)
+		assert_equal(_stored(), {"slide": true, "version": 1.0})
+	var kept = Array(DirAccess.get_files_at("user://")).slice(1)
+	assert_equal(kept.map("user://".path_join).map(FileAccess.get_file_as_string), causes.keys())
+
+
+func test_a_save_that_fails_leaves_the_old_file_whole():
+	_store(sample)
+	Settings.reload()
+	DirAccess.make_dir_absolute(Settings.PATH + ".draft")
+	expect_error("was not saved")
+	Settings.change("note_speed", 1.5)
+	DirAccess.remove_absolute(Settings.PATH + ".draft")
+	assert_equal(FileAccess.get_file_as_string(Settings.PATH), sample)
+	assert_equal(Settings.get_value("note_speed"), 1.5)
+
+
+func _store(text):
+	FileAccess.open(Settings.PATH, FileAccess.WRITE).store_string(text)
+
+
+func _stored():
+	return JSON.parse_string(FileAccess.get_file_as_string(Settings.PATH))
