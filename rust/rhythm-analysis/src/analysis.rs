@@ -1,0 +1,134 @@
+//! What an analysis finds. Every time is in seconds from the song's first sample.
+
+use rhythm_core::tempo::TempoMap;
+use serde::{Deserialize, Serialize};
+
+use crate::Texture;
+
+/// The number of frequency bands: bass (to 150 Hz), low middle (to 600 Hz), middle (to 2.5 kHz)
+/// and treble.
+pub const BANDS: usize = 4;
+
+/// All that is known about a song.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Analysis {
+    /// The length of the audio.
+    pub duration: f64,
+    /// The beats, or `None` if there is no steady beat. Beat 0 begins the first bar that starts
+    /// inside the audio, so a pick-up has negative beats.
+    pub timing: Option<TempoMap>,
+    /// How clearly the audio follows `timing`, from 0 to 1.
+    pub confidence: f32,
+    /// Other ways to hear the beat, the likeliest first.
+    pub alternatives: Vec<Reading>,
+    /// Where sounds begin, in order, as measured. [`snap`](crate::snap) puts them on a grid.
+    pub onsets: Vec<Onset>,
+    /// The amplitude (root mean square), scaled so that the song's loud passages are 1.
+    pub loudness: Curve,
+    /// Harmony and timbre over time, to recognise a repeated bar by.
+    pub texture: Texture,
+    /// The outline of the samples, for drawing.
+    pub waveform: Waveform,
+}
+
+impl Analysis {
+    /// The tempo that holds for most of the song: the median over time.
+    pub fn bpm(&self) -> Option<f64> {
+        let timing = self.timing.as_ref()?;
+        let beats = self.beats();
+        let middle = self.duration / 2.0;
+        let mut tempos: Vec<f64> = (0..=beats.len())
+            .map(|step| self.duration * step as f64 / beats.len().max(1) as f64)
+            .chain([middle])
+            .map(|time| timing.bpm_at(timing.time_to_beat(time)))
+            .collect();
+        tempos.sort_by(f64::total_cmp);
+        Some(tempos[tempos.len() / 2])
+    }
+
+    /// The time of every beat inside the audio.
+    pub fn beats(&self) -> Vec<f64> {
+        let Some(timing) = &self.timing else {
+            return Vec::new();
+        };
+        (timing.time_to_beat(0.0).ceil() as i64..)
+            .map(|beat| timing.beat_to_time(beat as f64))
+            .take_while(|time| *time < self.duration)
+            .collect()
+    }
+}
+
+/// Another way to hear the beat, for a person who disagrees with the first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// How it differs from the chosen timing.
+    pub kind: ReadingKind,
+    /// The beats by this reading.
+    pub timing: TempoMap,
+    /// How likely it is beside the chosen timing, from 0 to 1 (as likely).
+    pub likelihood: f32,
+}
+
+/// How a [`Reading`] differs from the chosen timing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReadingKind {
+    /// Half the tempo.
+    Half,
+    /// Twice the tempo.
+    Double,
+    /// The same tempo, half a beat later.
+    Shifted,
+}
+
+/// The beginning of a sound.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Onset {
+    /// When the attack begins.
+    pub time: f64,
+    /// How much it stands out, from 0 to 1 (among the song's strongest).
+    pub strength: f32,
+    /// The same for each of the [`BANDS`], lowest first.
+    pub bands: [f32; BANDS],
+    /// The height of the new sound, as a MIDI note number (69 is 440 Hz). It is for telling higher
+    /// from lower, and is not a transcription.
+    pub pitch: f32,
+    /// For how many seconds the sound at that pitch goes on. It is near 0 for a drum.
+    pub sustain: f32,
+}
+
+/// A value sampled at a steady rate. Value `i` describes the times from `i / rate` to the next.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Curve {
+    /// Values a second.
+    pub rate: f64,
+    /// The values.
+    pub values: Vec<f32>,
+}
+
+impl Curve {
+    /// The value at `time`, or 0 outside the song.
+    pub fn at(&self, time: f64) -> f32 {
+        self.mean(time, time)
+    }
+
+    /// The mean from `start` to `end`, or 0 outside the song.
+    pub fn mean(&self, start: f64, end: f64) -> f32 {
+        let first = ((start * self.rate) as usize).min(self.values.len());
+        let last = ((end * self.rate).ceil() as usize).max(first + 1);
+        let span = &self.values[first..last.min(self.values.len())];
+        if end < 0.0 || span.is_empty() {
+            return 0.0;
+        }
+        span.iter().sum::<f32>() / span.len() as f32
+    }
+}
+
+/// The lowest and highest sample in each few milliseconds, with the channels mixed.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Waveform {
+    /// Peaks a second: about 350.
+    pub rate: f64,
+    /// Lowest and highest, where 127 is full scale. Peak `i` begins at `i / rate`.
+    pub peaks: Vec<[i8; 2]>,
+}
