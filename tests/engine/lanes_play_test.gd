@@ -53,7 +53,9 @@ func test_the_display_shows_the_tier_its_error_the_combo_and_the_multiplier():
 	await open(Setup.GAME, {"setup": setup_of(range(10).map(func(beat): return [FAR + beat, 0]))})
 	for beat in 10:
 		part("Judge").press_at(0, (FAR + beat) * 0.5 - 0.023)
-	assert_equal(["Tier", "Error", "Combo", "Multiplier"].map(_hud), ["Perfect", "23 ms early", "10", "×2"])
+	assert_equal(
+		["Tier", "Error", "Combo", "Multiplier"].map(_hud), ["Perfect", "23 ms early", "10", "×2"]
+	)
 	await until(func(): return _hud("Score") == "3,300")
 
 

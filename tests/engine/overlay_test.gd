@@ -36,7 +36,9 @@ func test_it_finds_the_judge_and_says_why_each_press_did_what_it_did():
 	assert_equal(_column(overlay, "Notes")[0], "0 (+1)")
 	assert_equal(_column(overlay, "Errors")[0], "30 ms late")
 	assert_equal(overlay.get_node("%Histogram").errors, [0.03])
-	assert_equal(_column(overlay, "AudioOffset") + _column(overlay, "InputOffset"), ["200 ms", "10 ms"])
+	assert_equal(
+		_column(overlay, "AudioOffset") + _column(overlay, "InputOffset"), ["200 ms", "10 ms"]
+	)
 	judge.reset()
 	await until(func(): return _column(overlay, "Results").is_empty())
 

@@ -69,6 +69,27 @@ func test_with_sliding_off_a_finger_keeps_its_lane_until_it_lifts():
 	assert_equal(_lanes_down(), [])
 
 
+func test_a_slide_is_dated_when_the_finger_crosses_or_else_when_it_lifts():
+	var expected = {
+		true: [["press", 1, 2.0], ["release", 1, 2.06], ["press", 2, 2.06], ["release", 2, 2.2]],
+		false: [["press", 1, 2.0], ["release", 1, 2.2]],
+	}
+	# So slow that only the seeks move the song, however busy the machine is.
+	conductor.rate = 0.05
+	for slides in expected:
+		area.slide = slides
+		player.play()
+		conductor.seek(2.0)
+		Hands.touch(0, _in_lane(1), true)
+		conductor.seek(2.06)
+		Hands.drag(0, _in_lane(2))
+		conductor.seek(2.2)
+		Hands.touch(0, _in_lane(2), false)
+		var describe = func(line): return [line.action, line.lane, roundi(line.time * 50) / 50.0]
+		assert_equal(judge.get_trace().map(describe), expected[slides])
+		assert_equal(_lanes_down(), [])
+
+
 func test_fingers_with_any_ids_hold_their_own_lanes():
 	Hands.touch(7, _in_lane(0), true)
 	Hands.touch(1042, _in_lane(3), true)

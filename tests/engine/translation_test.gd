@@ -44,7 +44,8 @@ func test_a_translation_keeps_its_placeholders():
 
 func test_figures_are_written_as_each_language_does():
 	var wording = load("res://scenes/shared/wording.gd")
-	var figures = func(): return [wording.number(86100), wording.percent(99.96), wording.error(-0.023)]
+	var figures = func():
+		return [wording.number(86100), wording.percent(99.96), wording.error(-0.023)]
 	TranslationServer.set_locale("en")
 	assert_equal(figures.call(), ["86,100", "99.9%", "23 ms early"])
 	TranslationServer.set_locale("es_MX")
@@ -79,7 +80,9 @@ func _files(extension, folders = FOLDERS):
 		for file in DirAccess.get_files_at(folder):
 			if file.get_extension() == extension:
 				paths.append(folder.path_join(file))
-		paths += _files(extension, Array(DirAccess.get_directories_at(folder)).map(folder.path_join))
+		paths += _files(
+			extension, Array(DirAccess.get_directories_at(folder)).map(folder.path_join)
+		)
 	return paths
 
 

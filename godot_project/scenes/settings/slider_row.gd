@@ -8,7 +8,9 @@ enum Unit { PERCENT, TIMES, MILLISECONDS }
 
 const Wording := preload("res://scenes/shared/wording.gd")
 
-const STEPS: Dictionary[Unit, float] = {Unit.PERCENT: 0.05, Unit.TIMES: 0.1, Unit.MILLISECONDS: 0.001}
+const STEPS: Dictionary[Unit, float] = {
+	Unit.PERCENT: 0.05, Unit.TIMES: 0.1, Unit.MILLISECONDS: 0.001
+}
 
 ## The name to show.
 @export var title: String

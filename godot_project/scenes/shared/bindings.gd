@@ -9,7 +9,21 @@ const FOUR_LANES: Array[StringName] = [&"lane_1", &"lane_2", &"lane_3", &"lane_4
 const _ACTION_PREFIX: String = "lane_"
 const _ANY_DEVICE: int = -1
 const _BUTTON_NAMES: PackedStringArray = [
-	"A", "B", "X", "Y", "Select", "Home", "Start", "L3", "R3", "LB", "RB", "Up", "Down", "Left", "Right"
+	"A",
+	"B",
+	"X",
+	"Y",
+	"Select",
+	"Home",
+	"Start",
+	"L3",
+	"R3",
+	"LB",
+	"RB",
+	"Up",
+	"Down",
+	"Left",
+	"Right"
 ]
 const _SERVERS_WITH_LAYOUTS: PackedStringArray = ["Windows", "macOS", "X11", "Wayland"]
 

@@ -18,6 +18,7 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"effects_volume": 1.0,
 	"note_speed": 1.0,
 	"slide": false,
+	"precise_input": true,
 	"show_timing": false,
 	"language": "",
 	"bindings": {},
@@ -30,7 +31,10 @@ const RANGES: Dictionary[String, Array] = {
 	"note_speed": [0.6, 3.0],
 }
 const KINDS: Dictionary[int, String] = {
-	TYPE_FLOAT: "a number", TYPE_BOOL: "true or false", TYPE_STRING: "text", TYPE_DICTIONARY: "an object"
+	TYPE_FLOAT: "a number",
+	TYPE_BOOL: "true or false",
+	TYPE_STRING: "text",
+	TYPE_DICTIONARY: "an object"
 }
 const BUSES: Dictionary[String, StringName] = {
 	"master_volume": &"Master", "music_volume": &"Music", "effects_volume": &"Effects"
@@ -58,7 +62,9 @@ func get_value(setting: String) -> Variant:
 
 ## Gives one of [constant DEFAULTS] a new value, puts it into effect and saves it.
 func change(setting: String, value: Variant) -> void:
-	_values[setting] = clampf(value, RANGES[setting][0], RANGES[setting][1]) if setting in RANGES else value
+	_values[setting] = (
+		clampf(value, RANGES[setting][0], RANGES[setting][1]) if setting in RANGES else value
+	)
 	_file.write(_values)
 	_apply()
 

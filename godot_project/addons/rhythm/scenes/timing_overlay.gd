@@ -86,7 +86,9 @@ func _find_conductor() -> Conductor:
 
 func _find_in_scene(type: String) -> Node:
 	var scene: Node = owner if owner else get_parent()
-	return scene if scene.is_class(type) else scene.find_children("*", type, true, false).pop_front()
+	return (
+		scene if scene.is_class(type) else scene.find_children("*", type, true, false).pop_front()
+	)
 
 
 func _refresh() -> void:

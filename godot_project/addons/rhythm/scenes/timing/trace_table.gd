@@ -35,7 +35,9 @@ func _show_lines(lines: Array[Dictionary]) -> void:
 	for line: Dictionary in lines:
 		var result: String = line["result"]
 		columns[%Times].append("%.3f" % line["time"])
-		columns[%Lanes].append("%d %s" % [line["lane"], "↑" if line["action"] == "release" else "↓"])
+		columns[%Lanes].append(
+			"%d %s" % [line["lane"], "↑" if line["action"] == "release" else "↓"]
+		)
 		columns[%Notes].append(_describe_notes(line))
 		columns[%Errors].append("–" if line["error"] == null else Wording.error(line["error"]))
 		columns[%Results].append(tr(REASONS[result]) if result in REASONS else result)

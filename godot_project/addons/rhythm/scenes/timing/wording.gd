@@ -7,7 +7,9 @@ static func error(seconds: float) -> String:
 	var rounded: int = roundi(seconds * 1000.0)
 	if rounded == 0:
 		return TranslationServer.translate("On time")
-	var pattern: String = TranslationServer.translate("%d ms early" if rounded < 0 else "%d ms late")
+	var pattern: String = TranslationServer.translate(
+		"%d ms early" if rounded < 0 else "%d ms late"
+	)
 	return pattern % absi(rounded)
 
 
