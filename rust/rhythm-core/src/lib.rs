@@ -5,10 +5,12 @@
 //! - [`tempo`] and [`chart`] say when notes are due.
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
+//! - [`input`] says when a press happened.
 
 pub mod calibration;
 pub mod chart;
 pub mod clock;
+pub mod input;
 pub mod json;
 pub mod judge;
 pub mod playback;

@@ -7,6 +7,7 @@ mod controls;
 mod device;
 mod dispatch;
 mod follow;
+mod loan;
 mod tempo;
 
 use godot::classes::notify::NodeNotification;
@@ -26,6 +27,7 @@ use crate::report::{self, OrReport};
 use device::Device;
 pub use dispatch::{JUST_BEFORE, Notice};
 use follow::Follow;
+pub use loan::Loan;
 
 /// Plays the music, and knows which moment of it the player is hearing.
 ///
@@ -109,6 +111,8 @@ pub struct Conductor {
     device: Device,
     #[init(val = Time::singleton())]
     time: Gd<Time>,
+    /// The system time of the transport's readings.
+    listened_at: f64,
     /// Rises whenever what was about to be announced may no longer be due.
     generation: u64,
     /// The song time up to which all has been announced.

@@ -57,6 +57,13 @@ pub struct Judge {
     #[export(range = (-0.2, 0.2, 0.001, or_greater, or_less, suffix = "s"))]
     #[var(set)]
     pub input_offset: f64,
+    /// Reads keys, the mouse and touches about once a millisecond in each frame's idle time, while
+    /// notes are being judged. That needs vsync or [member Engine.max_fps], and Windows, X11,
+    /// Wayland without vsync, or Android with agile event flushing. Anywhere else, and when this is
+    /// off, a press is dated half way between two frames.
+    #[export]
+    #[init(val = true)]
+    pub precise_input: bool,
     /// Plays every note perfectly, and ignores the player.
     #[export]
     auto_hit: bool,
@@ -89,7 +96,7 @@ pub struct Judge {
     pressed_lanes: [bool; MAX_LANES],
     /// The beat to which the loop of a replay goes back.
     replayed_loop_start: f64,
-    /// Called with the error of each live press to the nearest note of its lane.
+    /// Called with the error of each press to the nearest note of its lane.
     pub press_watcher: Option<Callable>,
     /// Rises whenever what was about to be announced may no longer be due.
     generation: u64,

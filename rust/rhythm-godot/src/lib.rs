@@ -1,11 +1,13 @@
 //! Rhythm's Godot classes: thin adapters over `rhythm-core`.
 
 mod audio;
+mod calibrator;
 mod chart;
 mod chart_player;
 mod conductor;
 mod data;
 mod files;
+mod input;
 mod judge;
 mod link;
 mod replay;

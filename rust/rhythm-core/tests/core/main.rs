@@ -5,6 +5,7 @@ mod chart;
 mod chart_file;
 mod clock;
 mod heap;
+mod input;
 mod judge;
 mod playback;
 mod rules;

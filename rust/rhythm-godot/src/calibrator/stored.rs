@@ -31,7 +31,9 @@ pub fn offsets() -> Option<Offsets> {
 
 /// What `change` gave, unless it refused. A failure to save is logged, and undoes nothing.
 pub fn edit<T>(change: impl FnOnce(&mut Store, &str) -> Result<T, Invalid>) -> Option<T> {
-    let mut store = load()?;
+    let Some(mut store) = load() else {
+        return change(&mut Store::default(), &device()).or_report(CLASS);
+    };
     let outcome = change(&mut store, &device()).or_report(CLASS)?;
     store.save(&path()).or_report(CLASS);
     Some(outcome)

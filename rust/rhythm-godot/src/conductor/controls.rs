@@ -211,7 +211,7 @@ impl Conductor {
         self.notify(&Notice::Paused);
     }
 
-    fn silence(&mut self) {
+    pub(super) fn silence(&mut self) {
         self.transport.stop();
         self.sounds = SoundCache::default();
         self.is_paused_by_tree = false;

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::Conductor;
 use crate::audio::{SoundCache, Tap, system_time};
+use crate::input;
 
 /// No signal reports a change of device, so it is looked at this often.
 const SECONDS_BETWEEN_LOOKS: f64 = 0.5;
@@ -34,6 +35,12 @@ impl Conductor {
             "stalled" => self.transport.is_stalled(),
         }
     }
+
+    /// The version of Rhythm, such as `"1.2.0"`, to put in a report of a fault.
+    #[func]
+    fn get_version() -> GString {
+        env!("CARGO_PKG_VERSION").into()
+    }
 }
 
 impl Conductor {
@@ -41,6 +48,7 @@ impl Conductor {
         if self.tap.is_some() || !self.base().is_inside_tree() {
             return;
         }
+        input::start(self.base().get_tree());
         let server = AudioServer::singleton();
         (self.device.name, self.device.mix_rate) =
             (server.get_output_device(), server.get_mix_rate());

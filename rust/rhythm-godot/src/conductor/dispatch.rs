@@ -214,7 +214,7 @@ impl Conductor {
         }
     }
 
-    fn restart_ticks(&mut self, time: f64) {
+    pub(super) fn restart_ticks(&mut self, time: f64) {
         self.ticks.restart(self.transport.tempo(), time);
         self.announced = time - JUST_BEFORE;
     }

@@ -8,6 +8,7 @@ use rhythm_core::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
 use super::{Conductor, Notice};
 use crate::audio::system_time;
+use crate::input;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -92,11 +93,25 @@ impl Conductor {
     /// The song time of an input that is being handled, counted on past a wrap not yet announced.
     pub fn input_time(&mut self) -> f64 {
         self.listen();
-        self.transport.unwrapped_time()
+        self.unwrapped_time_at(input::event_time())
+    }
+
+    /// The song time, counted likewise, before which no input is still on its way.
+    pub fn input_horizon(&self) -> f64 {
+        self.unwrapped_time_at(input::handled_until())
+    }
+
+    fn unwrapped_time_at(&self, system_time: Option<f64>) -> f64 {
+        let is_moving = self.is_playing() && !self.transport.is_waiting();
+        let age = system_time
+            .filter(|_| is_moving)
+            .map_or(0.0, |time| (self.listened_at - time).max(0.0));
+        self.transport.unwrapped_time() - age * self.get_rate()
     }
 
     pub(super) fn listen(&mut self) {
-        self.transport.listen(system_time(&self.time));
+        self.listened_at = system_time(&self.time);
+        self.transport.listen(self.listened_at);
     }
 
     pub(super) fn retime(&mut self, tempo: Result<TempoMap, Invalid>) {

@@ -2,11 +2,12 @@
 
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::judge::{Act, Action, Micros, Request, micros};
+use rhythm_core::judge::{Act, Action, Game, Micros, Request, micros};
 use rhythm_core::tempo::TIME_RANGE;
 
 use super::{CHART_PLAYER, Judge};
 use crate::conductor::Conductor;
+use crate::input;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -68,16 +69,31 @@ impl Judge {
         if let Some(time) = time.or_report("Judge.advance_to")
             && this.bind_mut().chart_player.require(CHART_PLAYER).is_some()
         {
-            Self::keep_up(this, time);
+            let until = this.bind_mut().game_time(time);
+            Self::announce_events(this, Some(until));
         }
     }
 }
 
 impl Judge {
-    /// Announces what is due by a song time.
+    /// Announces what is due by a time of the song that is playing.
     pub fn keep_up(mut this: Gd<Self>, song_time: f64) {
-        let until = this.bind_mut().game_time(song_time);
+        let until = this.bind_mut().game_time_to_settle(song_time);
         Self::announce_events(this, Some(until));
+    }
+
+    /// No note is missed while a press that would have hit it may be waiting for a poll.
+    fn game_time_to_settle(&mut self, song_time: f64) -> Micros {
+        let time = self.game_time(song_time);
+        let awaits_input = self.game.as_ref().is_some_and(Game::awaits_input);
+        let Some(conductor) = self.conductor().filter(|_| awaits_input) else {
+            return time;
+        };
+        if self.precise_input {
+            input::want_polling();
+        }
+        let horizon = conductor.bind().input_horizon();
+        time - micros((song_time - horizon).max(0.0))
     }
 
     /// Asks for a lane at the time of the input that is being handled.
@@ -112,12 +128,6 @@ impl Judge {
             action
         };
         let time = this.bind_mut().game_time(song_time);
-        let error = this.bind_mut().game().error_to_nearest(lane, time);
-        let watcher = this
-            .bind()
-            .press_watcher
-            .clone()
-            .filter(|_| action == Action::Press);
         Self::submit(
             this,
             Request {
@@ -127,9 +137,6 @@ impl Judge {
                 time,
             },
         );
-        if let Some((watcher, error)) = watcher.filter(Callable::is_valid).zip(error) {
-            watcher.call(vslice![error]);
-        }
     }
 
     pub(super) fn release_if_up(this: Gd<Self>, lane: usize) {
@@ -176,7 +183,9 @@ impl Judge {
     }
 
     fn submit(mut this: Gd<Self>, request: Request) {
-        {
+        let watcher = this.bind().press_watcher.clone();
+        let watcher = watcher.filter(|_| request.action == Action::Press);
+        let error = {
             let mut this = this.bind_mut();
             let game = this.game();
             // A handler may have changed the chart since the lane was checked.
@@ -184,9 +193,15 @@ impl Judge {
                 return;
             }
             game.request(request);
-        }
+            watcher
+                .as_ref()
+                .and_then(|_| game.error_to_nearest(request.lane, request.time))
+        };
         Self::announce_lane(&this, request.action, request.lane);
         Self::announce_events(this, None);
+        if let Some((watcher, error)) = watcher.filter(Callable::is_valid).zip(error) {
+            watcher.call(vslice![error]);
+        }
     }
 
     /// Brings the game up to date with the song's conditions, and puts a song time on its clock.
