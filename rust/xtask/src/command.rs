@@ -8,6 +8,9 @@ pub(crate) trait CommandExt {
     /// Runs to success, letting the user watch.
     fn run(&mut self) -> Result<()>;
 
+    /// Runs to success, with what it prints as our own output.
+    fn show(&mut self) -> Result<()>;
+
     /// Runs to success in silence. A failure carries what the program said.
     fn capture(&mut self) -> Result<Output>;
 
@@ -20,6 +23,11 @@ pub(crate) trait CommandExt {
 impl CommandExt for Command {
     fn run(&mut self) -> Result<()> {
         self.stdout(std::io::stderr()).stderr(Stdio::inherit());
+        self.capture().map(drop)
+    }
+
+    fn show(&mut self) -> Result<()> {
+        self.stdout(Stdio::inherit()).stderr(Stdio::inherit());
         self.capture().map(drop)
     }
 

@@ -1,5 +1,7 @@
 //! The steps behind `cargo xtask`, which the engine tests share.
 
+pub mod bench;
+
 mod command;
 mod godot;
 mod lock;

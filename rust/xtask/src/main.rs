@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser};
+use xtask::bench::{self, Bench};
 use xtask::{Godot, Workspace};
 
 /// Builds and runs Rhythm.
@@ -19,6 +20,8 @@ enum Task {
     Play(ForGodot),
     /// Build, then open the project in the Godot editor
     Editor(ForGodot),
+    /// Build, then run the benchmarks that are named, or all
+    Bench { benches: Vec<Bench> },
     /// Print the path of the Godot that the other tasks use, installing it if need be
     WhichGodot,
 }
@@ -40,16 +43,20 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     let godot = Godot::find_or_install()?;
     match task {
-        Task::Build => {
-            let workspace = Workspace::locate()?;
-            workspace.prepare_project(&godot)?;
-            workspace.build_cli()?;
-        }
+        Task::Build => _ = build(&godot)?,
+        Task::Bench { benches } => bench::run(&benches, &build(&godot)?, &godot)?,
         Task::Play(extra) => return launch(&godot, &[], extra),
         Task::Editor(extra) => return launch(&godot, &["--editor"], extra),
         Task::WhichGodot => println!("{}", godot.path().display()),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn build(godot: &Godot) -> Result<Workspace> {
+    let workspace = Workspace::locate()?;
+    workspace.prepare_project(godot)?;
+    workspace.build_cli()?;
+    Ok(workspace)
 }
 
 fn launch(godot: &Godot, mode: &[&str], extra: ForGodot) -> Result<ExitCode> {

@@ -108,7 +108,7 @@ impl Workspace {
 
 /// Cargo as it runs from a shell: build scripts that watch the calling package's variables would
 /// otherwise run again.
-fn cargo() -> Command {
+pub(crate) fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();

@@ -1,0 +1,101 @@
+## What a note and a frame cost in the three nodes, and in the same logic in plain GDScript.
+extends SceneTree
+
+const PlainLevel := preload("plain_level.gd")
+
+## Sixteenths at this tempo are 20 notes a second.
+const BPM: float = 300.0
+const TIMED_NOTES: int = 1000
+const REPEATS: int = 9
+const FRAMES: int = 900
+const FPS: int = 60
+
+var _conductor := Conductor.new()
+var _player := ChartPlayer.new()
+var _judge := Judge.new()
+
+
+func _initialize() -> void:
+	await process_frame
+	_player.conductor = _conductor
+	_judge.chart_player = _player
+	for node: Node in [_conductor, _player, _judge]:
+		root.add_child(node)
+	print("%-44s %8s %9s" % ["microseconds", "nodes", "GDScript"])
+	for note_count: int in [2_000, 100_000]:
+		_time_last_notes(_dense_chart(note_count))
+	await _time_frames(_dense_chart(100_000))
+	quit()
+
+
+func _dense_chart(note_count: int) -> RhythmChart:
+	var chart := RhythmChart.create(4, BPM)
+	for index: int in note_count:
+		chart.add_note(index / 4.0, index % 4)
+	return chart
+
+
+func _time_last_notes(chart: RhythmChart) -> void:
+	var ours: float = INF
+	var plain: float = INF
+	_player.chart = chart
+	for repeat: int in REPEATS:
+		_judge.reset()
+		ours = minf(ours, _time_presses(_judge, chart))
+		var level := PlainLevel.new(chart)
+		plain = minf(plain, _time_presses(level, chart))
+		assert(level.score == _judge.score)
+		level.free()
+	var title: String = "a note at the end of %d" % chart.get_note_count()
+	print("%-44s %8.2f %9.2f" % [title, ours, plain])
+
+
+## Presses every note, and gives the mean cost of the last ones.
+func _time_presses(judge: Node, chart: RhythmChart) -> float:
+	var began: int = 0
+	for index: int in chart.get_note_count():
+		if index == chart.get_note_count() - TIMED_NOTES:
+			began = Time.get_ticks_usec()
+		judge.press_at(index % 4, index * 15.0 / BPM)
+	return float(Time.get_ticks_usec() - began) / TIMED_NOTES
+
+
+## Both play the song at once. Each is run by hand, in turn first, and presses each note when due.
+func _time_frames(chart: RhythmChart) -> void:
+	Engine.max_fps = FPS
+	var song: AudioStream = load("res://songs/paper_comets/paper_comets.ogg")
+	var level := PlainLevel.new(chart)
+	root.add_child(level)
+	level.play(song)
+	_conductor.stream = song
+	_player.chart = chart
+	_player.play()
+	_conductor.seek(0.0)
+	var nodes: Array[Node] = [_conductor, _player, _judge]
+	for node: Node in nodes:
+		node.set_process_internal(false)
+	_player.note_reached.connect(func(index: int) -> void: _judge.press(index % 4))
+	var due: Array[int] = []
+	level.note_reached.connect(due.append)
+	var run_nodes := func() -> void:
+		for node: Node in nodes:
+			node.notification(Node.NOTIFICATION_INTERNAL_PROCESS)
+	var run_plain := func() -> void:
+		level.run_frame()
+		while due:
+			level.press(due.pop_front() % 4)
+	var runs: Array[Callable] = [run_nodes, run_plain]
+	var means: Array[float] = [0.0, 0.0]
+	for frame: int in FRAMES:
+		await process_frame
+		for side: int in [frame % 2, 1 - frame % 2]:
+			var began: int = Time.get_ticks_usec()
+			runs[side].call()
+			means[side] += float(Time.get_ticks_usec() - began) / FRAMES
+	assert(_judge.score > 0 and level.score > 0)
+	print("%-44s %8.2f %9.2f" % ["a frame at 20 notes a second", means[0], means[1]])
+	var shares: Array = means.map(func(mean: float) -> float: return mean * FPS / 1e4)
+	print("%-44s %8.3f %9.3f" % (["  as a percentage of a frame at 60 fps"] + shares))
+	level.free()
+	_conductor.stop()
+	await create_timer(0.3).timeout

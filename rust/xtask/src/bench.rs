@@ -1,0 +1,56 @@
+//! The benchmarks. Each prints its figures beside a peer or a baseline of the same run.
+
+mod timing;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::{Godot, Workspace};
+
+/// One benchmark.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Bench {
+    /// The clock against a recording of the output (needs PulseAudio and ../shared)
+    Clock,
+    /// Real key presses sent to a window (needs Xvfb and xdotool)
+    Input,
+    /// The cost of a note and of a frame
+    Cost,
+    /// A simulated hour of play
+    Hour,
+}
+
+/// Runs the benchmarks that are named, or all. One that cannot run does not stop the rest.
+pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()> {
+    let benches = if chosen.is_empty() {
+        Bench::value_variants()
+    } else {
+        chosen
+    };
+    let mut failures = 0;
+    for bench in benches {
+        let about = bench.to_possible_value().unwrap_or_default();
+        println!("\n== {}", about.get_name());
+        let outcome = match bench {
+            Bench::Clock => timing::clock(workspace, godot),
+            Bench::Input => timing::input(workspace, godot),
+            Bench::Cost => timing::cost(workspace, godot),
+            Bench::Hour => timing::hour(workspace),
+        };
+        if let Err(error) = outcome {
+            println!("NOT MEASURED: {error:#}");
+            failures += 1;
+        }
+    }
+    ensure!(failures == 0, "{failures} of the benchmarks did not run");
+    Ok(())
+}
+
+/// A file or a folder of the reference material that is kept beside the checkout.
+fn shared(workspace: &Workspace, path: &str) -> Result<PathBuf> {
+    let full = workspace.root().with_file_name("shared").join(path);
+    ensure!(full.exists(), "../shared/{path} is absent");
+    Ok(full)
+}
