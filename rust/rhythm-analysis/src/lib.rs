@@ -7,6 +7,7 @@ mod analysis;
 mod analyzer;
 mod decoder;
 mod error;
+mod generate;
 mod snap;
 mod texture;
 
@@ -14,5 +15,6 @@ pub use analysis::{Analysis, BANDS, Curve, Onset, Reading, ReadingKind, Waveform
 pub use analyzer::{Analyzer, analyze};
 pub use decoder::Decoder;
 pub use error::{Error, MAX_SECONDS};
+pub use generate::{Difficulty, Recipe, generate};
 pub use snap::{GridOnset, snap};
 pub use texture::{Fingerprint, Texture};
