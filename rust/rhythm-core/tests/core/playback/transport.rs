@@ -259,6 +259,11 @@ fn an_hour_ends_within_a_millisecond_and_only_the_replay_grows() {
         "{kept} bytes, {replay_growth} in the replay"
     );
     rig.run_to(3600.25);
+    println!(
+        "After an hour the clock is {:.3} ms from the sound; the heap grew by {kept} bytes, \
+         {replay_growth} of them the replay's.",
+        (rig.time() - time_on_tape(rig.sound())) * 1e3
+    );
     rig.assert_in_time(0.001);
     assert_each_beat_came_once(&rig);
     assert_eq!(rig.game.score().max_combo, 7200);
