@@ -2,6 +2,7 @@
 
 mod file;
 mod practice;
+mod scroll;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use crate::Invalid;
 use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
 pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
+pub use scroll::{SPEED_RANGE, ScrollSpeed};
 
 /// The most lanes that a chart may have.
 pub const MAX_LANES: usize = 32;
@@ -148,6 +150,7 @@ pub struct Chart {
     lanes: usize,
     notes: Vec<Note>,
     cues: Vec<Cue>,
+    scroll_speeds: Vec<ScrollSpeed>,
 }
 
 impl Default for Chart {
@@ -158,6 +161,7 @@ impl Default for Chart {
             lanes: 4,
             notes: Vec::new(),
             cues: Vec::new(),
+            scroll_speeds: Vec::new(),
         }
     }
 }
@@ -197,7 +201,10 @@ impl Chart {
             .notes
             .iter()
             .flat_map(|note| [note.beat, note.end_beat()]);
-        let beats = notes.chain(self.cues.iter().map(|cue| cue.beat));
+        let speeds = self.scroll_speeds.iter().map(|change| change.beat);
+        let beats = notes
+            .chain(self.cues.iter().map(|cue| cue.beat))
+            .chain(speeds);
         let outermost = [beats.clone().reduce(f64::min), beats.reduce(f64::max)];
         for beat in outermost.into_iter().flatten() {
             check_time(&tempo, beat)?;

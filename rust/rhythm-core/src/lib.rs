@@ -3,13 +3,16 @@
 //! Callers supply every time, so each rule can be tested by stepping it by hand.
 //!
 //! - [`tempo`] and [`chart`] say when notes are due.
+//! - [`mod@format`] reads and writes other programs' charts, and [`check`] finds faults in any chart.
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
 //! - [`input`] says when a press happened.
 
 pub mod calibration;
 pub mod chart;
+pub mod check;
 pub mod clock;
+pub mod format;
 pub mod input;
 pub mod json;
 pub mod judge;

@@ -4,6 +4,7 @@
 
 mod feed;
 mod ticks;
+mod travel;
 
 pub use feed::{Due, Feed};
 pub use ticks::{Tick, Ticker, Ticks};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{Chart, Cue, Data, Extra, Info, Note, check_note_count};
+use super::{Chart, Cue, Data, Extra, Info, Note, ScrollSpeed, check_note_count};
 use crate::json::Whole;
 use crate::tempo::{Pause, TIME_RANGE, TempoChange, Timing};
 use crate::{Invalid, json};
@@ -53,6 +53,8 @@ struct ChartFile {
     stops: Vec<Pause>,
     #[serde(default)]
     delays: Vec<Pause>,
+    #[serde(default)]
+    scroll_speeds: Vec<ScrollSpeed>,
     #[serde(default)]
     cues: Vec<Cue>,
     #[serde(deserialize_with = "read_notes")]
@@ -124,6 +126,7 @@ impl Chart {
             audio: file.audio,
             preview: Invalid::unless_within("preview", file.preview, TIME_RANGE)?,
         };
+        chart.set_scroll_speeds(file.scroll_speeds)?;
         chart.set_cues(file.cues)?;
         chart.set_notes(file.notes)?;
         Ok(chart)
@@ -162,6 +165,15 @@ impl Chart {
                 write_pair(out, "seconds", pause.seconds);
             });
         }
+        write_list(
+            &mut out,
+            "scroll_speeds",
+            &self.scroll_speeds,
+            |out, change| {
+                write_pair(out, "beat", change.beat);
+                write_pair(out, "speed", change.speed);
+            },
+        );
         write_list(&mut out, "cues", &self.cues, |out, cue| {
             write_pair(out, "beat", cue.beat);
             write_pair(out, "name", Value::from(cue.name.as_str()));

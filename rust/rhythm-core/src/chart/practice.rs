@@ -39,7 +39,7 @@ impl Chart {
             tempo: TempoMap::steady(BPM, 0.0).unwrap_or_default(),
             lanes: LANES,
             notes,
-            cues: Vec::new(),
+            ..Self::default()
         }
     }
 }

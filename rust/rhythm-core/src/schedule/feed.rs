@@ -1,5 +1,6 @@
 //! A chart's notes and cues, as they come into view and fall due.
 
+use super::travel::Travel;
 use crate::chart::{Chart, is_at_or_after};
 
 /// Something that a chart announces.
@@ -18,8 +19,11 @@ pub enum Due {
 /// A place in a chart.
 #[derive(Debug, Clone, Default)]
 pub struct Feed {
-    /// The song seconds for which a note is in view before it is due.
+    /// The song seconds for which a note is in view before it is due, at a scroll speed of 1.
     pub lead_time: f64,
+    /// Whether notes travel evenly, whatever the chart's scroll speeds are.
+    pub ignores_scroll_speeds: bool,
+    travel: Travel,
     appeared: usize,
     reached: usize,
     cues: usize,
@@ -39,20 +43,35 @@ impl Feed {
 
     /// The song time at which whatever is due at `time` comes into view.
     pub fn appears_at(&self, time: f64) -> f64 {
-        time - self.lead_time
+        if self.ignores_scroll_speeds {
+            return time - self.lead_time;
+        }
+        let edge = self.travel.distance_at(time) - self.lead_time;
+        self.travel.time_at(edge).min(time)
     }
 
     /// How far whatever is due at `time` has come by `now`: 0 as it appears, and 1 when it is due.
     pub fn progress(&self, time: f64, now: f64) -> f64 {
-        (now - self.appears_at(time)) / self.lead_time
+        let [due, now] = [time, now].map(|time| match self.ignores_scroll_speeds {
+            true => time,
+            false => self.travel.distance_at(time),
+        });
+        (now - (due - self.lead_time)) / self.lead_time
+    }
+
+    /// Takes up a chart's scroll speeds, which is needed again when its tempo has changed.
+    pub fn follow(&mut self, chart: &Chart) {
+        self.travel = Travel::of(chart);
     }
 
     /// Goes on from `time`, whether that is earlier or later.
     pub fn restart(&mut self, chart: &Chart, time: f64) {
         *self = Self {
             lead_time: self.lead_time,
+            ignores_scroll_speeds: self.ignores_scroll_speeds,
             ..Self::default()
         };
+        self.follow(chart);
         self.skip_to(chart, time);
     }
 

@@ -1,0 +1,140 @@
+//! Writing a chart as an osu!mania map.
+
+use std::fmt::Write;
+
+use super::WIDTH;
+use crate::Invalid;
+use crate::chart::{Chart, Note};
+use crate::format::speeds::{self, Steps};
+use crate::format::tally::Tally;
+use crate::format::text::one_line;
+use crate::format::{WARP_BPM, Written, check_seconds};
+use crate::tempo::TempoMap;
+
+const GAME_LANES: usize = 18;
+const OMIT_BAR_LINE: u8 = 8;
+
+/// A chart as an `.osu` file. Its times are whole milliseconds, so a note moves by less than one.
+pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
+    let (info, mut tally) = (&chart.info, Tally::default());
+    let [title, artist, difficulty, audio] =
+        [&info.title, &info.artist, &info.difficulty, &info.audio].map(|text| one_line(text));
+    let preview = if info.preview > 0.0 {
+        (info.preview * 1000.0).round()
+    } else {
+        -1.0
+    };
+    let mut text = format!(
+        "osu file format v14\n\n\
+         [General]\nAudioFilename: {audio}\nPreviewTime: {preview}\nMode: 3\n\n\
+         [Metadata]\nTitle:{title}\nTitleUnicode:{title}\nArtist:{artist}\nArtistUnicode:{artist}\n\
+         Creator:\nVersion:{difficulty}\n\n\
+         [Difficulty]\nHPDrainRate:5\nCircleSize:{}\nOverallDifficulty:5\nApproachRate:5\n\
+         SliderMultiplier:1.4\nSliderTickRate:1\n\n\
+         [TimingPoints]\n",
+        chart.lanes()
+    );
+    write_points(&mut text, chart, &mut tally);
+    text += "\n[HitObjects]\n";
+    for note in chart.notes() {
+        let place = format_args!("beat {}", note.beat);
+        write_note(&mut text, chart, note).map_err(|error| error.at(place))?;
+        if note.extra.is_some() {
+            tally.add("notes that lost their kind or data", place);
+        }
+    }
+    for cue in chart.cues() {
+        tally.add("cues left out", format_args!("beat {}", cue.beat));
+    }
+    let mut warnings = tally.into_warnings();
+    if chart.lanes() > GAME_LANES {
+        let lanes = chart.lanes();
+        warnings.push(format!(
+            "osu! plays at most {GAME_LANES} lanes, and this chart has {lanes}"
+        ));
+    }
+    Ok(Written { text, warnings })
+}
+
+fn write_note(text: &mut String, chart: &Chart, note: &Note) -> Result<(), Invalid> {
+    let x = ((note.lane as f64 + 0.5) * WIDTH / chart.lanes() as f64).floor();
+    let start = check_seconds("a note", chart.time_of(note))? * 1000.0;
+    let end = check_seconds("a note", chart.end_time_of(note))? * 1000.0;
+    let [first, last] = match [start.round(), end.round()] {
+        // A hold of no length would come back as a tap.
+        [first, last] if note.is_hold() && first == last => [start.floor(), start.floor() + 1.0],
+        times => times,
+    }
+    .map(|time| time as i64);
+    let _ = match note.is_hold() {
+        true => writeln!(text, "{x},192,{first},128,0,{last}:0:0:0:0:"),
+        false => writeln!(text, "{x},192,{first},1,0,0:0:0:0:"),
+    };
+    Ok(())
+}
+
+/// The time and beat of each red line. osu! has no pauses, so the beat is restarted after each, and
+/// again on the next bar, to bring the editor's grid back.
+fn red_lines(tempo: &TempoMap) -> Vec<(f64, f64)> {
+    let timing = tempo.timing();
+    let pauses = timing.stops.iter().chain(&timing.delays).map(|it| it.beat);
+    let changes = timing.changes.iter().map(|change| change.beat);
+    let mut beats: Vec<f64> = changes.chain(pauses).chain([0.0]).collect();
+    let next_bar =
+        |&beat: &f64| (!tempo.starts_bar(beat)).then(|| tempo.bar_to_beat(tempo.bar_at(beat) + 1));
+    beats.extend(beats.iter().filter_map(next_bar).collect::<Vec<_>>());
+    beats.sort_by(f64::total_cmp);
+    beats.dedup();
+    beats.retain(|&beat| tempo.bpm_at(beat) < WARP_BPM);
+
+    let mut lines: Vec<(f64, f64)> = Vec::new();
+    for beat in beats {
+        let stops = &timing.stops[timing.stops.partition_point(|stop| stop.beat < beat)..];
+        let stops = stops.iter().take_while(|stop| stop.beat == beat);
+        let time = tempo.beat_to_time(beat) + stops.map(|stop| stop.seconds).sum::<f64>();
+        lines.pop_if(|last| time - last.0 < 0.001);
+        lines.push((time, beat));
+    }
+    lines
+}
+
+fn write_points(text: &mut String, chart: &Chart, tally: &mut Tally) {
+    let tempo = &chart.tempo;
+    let red_lines = red_lines(tempo);
+    let bpm_at = |beat| tempo.bpm_at(beat).clamp(1.0, 10_000.0);
+    let tempos: Steps = red_lines.iter().map(|it| (it.0, bpm_at(it.1))).collect();
+    let main = speeds::main_tempo(&tempos, chart.duration());
+    let relative = tempos
+        .iter()
+        .map(|&(time, bpm)| (time, bpm / main))
+        .collect();
+    let wanted = chart.scroll_speeds().iter();
+    let wanted = wanted
+        .map(|it| (tempo.beat_to_time(it.beat), it.speed))
+        .collect();
+
+    let mut red_lines = red_lines.into_iter().peekable();
+    let mut velocity = 1.0;
+    for (time, needed) in speeds::merge(&wanted, &relative, |speed, bpm| speed / bpm) {
+        let milliseconds = (time * 1e12).round() / 1e9 + 0.0;
+        if let Some((_, beat)) = red_lines.next_if(|line| line.0 <= time) {
+            let (length, meter) = (60_000.0 / bpm_at(beat), tempo.beats_per_bar_at(beat));
+            let effects = if tempo.starts_bar(beat) {
+                0
+            } else {
+                OMIT_BAR_LINE
+            };
+            let _ = writeln!(text, "{milliseconds},{length},{meter},0,0,100,1,{effects}");
+            velocity = 1.0;
+        }
+        let allowed = needed.clamp(0.01, 10.0);
+        if (allowed - needed).abs() > 1e-5 {
+            let place = format_args!("{time:.3} s");
+            tally.add("scroll speeds brought within osu!'s 0.01 to 10", place);
+        }
+        if (allowed - velocity).abs() > 1e-9 {
+            velocity = allowed;
+            let _ = writeln!(text, "{milliseconds},{},4,0,0,100,0,0", -100.0 / velocity);
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! StepMania's `.sm` and `.ssc` files.
+
+mod lists;
+mod rows;
+mod tags;
+mod timing;
+mod warps;
+mod write;
+mod write_timing;
+
+use super::tally::{Line, Tally};
+use super::{Format, Song, audio, check_chart_count, check_seconds, text};
+use crate::Invalid;
+use crate::chart::{Chart, Info, MAX_LANES};
+use tags::{Tag, TagSet};
+use timing::RowTiming;
+
+pub use write::write_ssc;
+
+/// StepMania puts everything on one of this many rows in a beat.
+const ROWS_PER_BEAT: i64 = 48;
+const ROWS_PER_MEASURE: i64 = 4 * ROWS_PER_BEAT;
+/// The version from which a chart may have timing of its own, and a warp states its length.
+const SPLIT_TIMING: f64 = 0.7;
+
+/// The lanes of each steps type. A chart is written as the first type that has its lanes.
+const STEPS_TYPES: [(&str, usize); 30] = [
+    ("dance-single", 4),
+    ("dance-double", 8),
+    ("dance-couple", 8),
+    ("dance-routine", 8),
+    ("dance-solo", 6),
+    ("dance-threepanel", 3),
+    ("pump-single", 5),
+    ("pump-halfdouble", 6),
+    ("pump-double", 10),
+    ("pump-couple", 10),
+    ("pump-routine", 10),
+    ("kb7-single", 7),
+    ("ez2-single", 5),
+    ("ez2-double", 10),
+    ("ez2-real", 7),
+    ("para-single", 5),
+    ("ds3ddx-single", 8),
+    ("bm-single5", 6),
+    ("bm-double5", 12),
+    ("bm-single7", 8),
+    ("bm-double7", 16),
+    ("maniax-single", 4),
+    ("maniax-double", 8),
+    ("techno-single4", 4),
+    ("techno-single5", 5),
+    ("techno-single8", 8),
+    ("techno-double4", 8),
+    ("techno-double5", 10),
+    ("pnm-five", 5),
+    ("pnm-nine", 9),
+];
+
+/// One chart, as the file states it.
+struct Steps {
+    tags: TagSet,
+    rows: Tag,
+}
+
+pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
+    let mut tally = Tally::default();
+    let (header, all_steps) = split(&text::decode(bytes), &mut tally)?;
+    let version = lists::number(header.get("VERSION"), &mut tally)?.unwrap_or(SPLIT_TIMING);
+    let dialect = timing::Dialect {
+        runs_backwards: format == Format::Sm,
+        warps_state_their_end: version < SPLIT_TIMING,
+    };
+    let info = read_info(&header, &mut tally)?;
+    let has_many_types = all_steps.iter().any(|it| it.kind() != all_steps[0].kind());
+
+    let mut song = Song::default();
+    let mut shared_timing = None;
+    for steps in &all_steps {
+        let own_timing;
+        let timing = if version >= SPLIT_TIMING && timing::is_stated_in(&steps.tags) {
+            let offset = steps.tags.get("OFFSET").or(header.get("OFFSET"));
+            own_timing = RowTiming::read(&steps.tags, offset, dialect, &mut tally)?;
+            &own_timing
+        } else if let Some(timing) = &shared_timing {
+            timing
+        } else {
+            let timing = RowTiming::read(&header, header.get("OFFSET"), dialect, &mut tally)?;
+            &*shared_timing.insert(timing)
+        };
+        let mut chart = steps.to_chart(timing, &mut tally)?;
+        chart.info = Info {
+            difficulty: steps.name(has_many_types, &mut tally),
+            ..info.clone()
+        };
+        if let Some(music) = steps.tags.get("MUSIC") {
+            chart.info.audio = audio::named(&music.value, music.line, &mut tally);
+        }
+        song.push(chart)
+            .map_err(|error| error.at(steps.rows.line))?;
+    }
+    song.warnings = tally.into_warnings();
+    Ok(song)
+}
+
+/// The song's tags, and those of at least one chart.
+fn split(text: &str, tally: &mut Tally) -> Result<(TagSet, Vec<Steps>), Invalid> {
+    let (mut header, mut all_steps) = (TagSet::default(), Vec::new());
+    let mut open: Option<(Line, TagSet)> = None;
+    for tag in tags::scan(text) {
+        let line = tag.line;
+        match tag.name.as_str() {
+            "NOTEDATA" => {
+                if let Some((line, _)) = open.replace((line, TagSet::default())) {
+                    tally.add("charts left out for having no #NOTES", line);
+                }
+            }
+            "NOTES" | "NOTES2" => {
+                let ends_file = tag.ends_file;
+                let steps = match open.take() {
+                    Some((_, tags)) => Some(Steps { tags, rows: tag }),
+                    None => Steps::from_fields(&tag),
+                };
+                match steps {
+                    Some(steps) => all_steps.push(steps),
+                    None if ends_file => {
+                        return Err(line.refuse("the file is cut off inside #NOTES"));
+                    }
+                    None => tally.add("charts left out for lacking the six fields of #NOTES", line),
+                }
+                check_chart_count(all_steps.len()).map_err(|error| error.at(line))?;
+            }
+            "ATTACKS" if !tag.value.trim().is_empty() => tally.add("#ATTACKS left out", line),
+            _ => open.as_mut().map_or(&mut header, |it| &mut it.1).keep(tag),
+        }
+    }
+    if let Some((line, _)) = open {
+        return Err(line.refuse("the file is cut off before this chart's #NOTES"));
+    }
+    if all_steps.is_empty() {
+        let cause = "the file ends without a whole #NOTES: it is cut off, or has no chart";
+        return Err(Line(text.lines().count().max(1)).refuse(cause));
+    }
+    Ok((header, all_steps))
+}
+
+fn read_info(header: &TagSet, tally: &mut Tally) -> Result<Info, Invalid> {
+    let mut name = |key| name_in(header, key, tally);
+    let mut info = Info {
+        title: format!("{} {}", name("TITLE"), name("SUBTITLE"))
+            .trim()
+            .into(),
+        artist: name("ARTIST"),
+        ..Info::default()
+    };
+    if let Some(music) = header.get("MUSIC") {
+        info.audio = audio::named(&music.value, music.line, tally);
+    }
+    if let Some(start) = header.get("SAMPLESTART") {
+        let seconds = lists::number(Some(start), tally)?.unwrap_or(0.0).max(0.0);
+        info.preview = check_seconds("#SAMPLESTART", seconds).map_err(|it| it.at(start.line))?;
+    }
+    Ok(info)
+}
+
+fn name_in(tags: &TagSet, key: &str, tally: &mut Tally) -> String {
+    let name = |tag: &Tag| text::name(&tag.value, tag.line, tally);
+    tags.get(key).map(name).unwrap_or_default()
+}
+
+impl Steps {
+    /// The older form, in which one tag holds a whole chart.
+    fn from_fields(notes: &Tag) -> Option<Self> {
+        let rows = notes.field(5, "NOTES")?;
+        let mut tags = TagSet::default();
+        for (index, name) in ["STEPSTYPE", "DESCRIPTION", "DIFFICULTY"]
+            .iter()
+            .enumerate()
+        {
+            tags.keep(notes.field(index, name)?);
+        }
+        Some(Self { tags, rows })
+    }
+
+    fn kind(&self) -> String {
+        let kind = self.tags.get("STEPSTYPE");
+        kind.map_or_else(String::new, |tag| text::one_line(&tag.value).to_lowercase())
+    }
+
+    fn name(&self, has_many_types: bool, tally: &mut Tally) -> String {
+        let mut name = name_in(&self.tags, "DIFFICULTY", tally);
+        if name.is_empty() || name.eq_ignore_ascii_case("Edit") {
+            let mut own = ["CHARTNAME", "DESCRIPTION"].into_iter();
+            let own = own.find(|key| self.tags.get(key).is_some());
+            name = own.map_or(name, |key| name_in(&self.tags, key, tally));
+        }
+        let suffix = format!(" ({})", self.kind());
+        if has_many_types && self.kind() != STEPS_TYPES[0].0 && !name.ends_with(&suffix) {
+            name += &suffix;
+        }
+        name
+    }
+
+    fn to_chart(&self, timing: &RowTiming, tally: &mut Tally) -> Result<Chart, Invalid> {
+        let (kind, line) = (self.kind(), self.rows.line);
+        let known = STEPS_TYPES.iter().find(|(name, _)| *name == kind);
+        let lanes = known.map(|it| it.1).unwrap_or_else(|| {
+            tally.add(
+                "unknown steps types, given as many lanes as their rows have",
+                line,
+            );
+            rows::width(&self.rows.value)
+        });
+        Invalid::unless_within("lanes", lanes, 1..=MAX_LANES).map_err(|error| error.at(line))?;
+        let notes = rows::read(&self.rows, lanes, timing, tally)?;
+        let build = || {
+            let mut chart = Chart::new(lanes, timing.tempo.clone())?;
+            chart.set_notes(notes)?;
+            chart.set_cues(timing.cues.clone())?;
+            chart.set_scroll_speeds(timing.scroll_speeds(&chart))?;
+            Ok(chart)
+        };
+        build().map_err(|error: Invalid| error.at(line))
+    }
+}
+
+fn beat_of(row: i64) -> f64 {
+    row as f64 / ROWS_PER_BEAT as f64
+}
+
+fn row_of(beat: f64) -> i64 {
+    (beat * ROWS_PER_BEAT as f64).round_ties_even() as i64
+}

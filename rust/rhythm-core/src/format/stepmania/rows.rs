@@ -1,0 +1,197 @@
+//! The rows of a `#NOTES` tag.
+
+use std::sync::Arc;
+
+use super::tags::Tag;
+use super::timing::RowTiming;
+use super::{ROWS_PER_MEASURE, beat_of};
+use crate::Invalid;
+use crate::chart::{Extra, Note, check_note_count};
+use crate::format::check_seconds;
+use crate::format::tally::{Line, Tally};
+
+/// The kind of a note that StepMania wants let go, not pressed.
+pub const LIFT: &str = "lift";
+/// The kind of a hold that StepMania wants drummed on.
+pub const ROLL: &str = "roll";
+
+/// A note as it starts.
+#[derive(Clone, Copy)]
+struct Head {
+    row: i64,
+    lane: usize,
+    symbol: u8,
+    line: Line,
+}
+
+struct Reader<'a> {
+    timing: &'a RowTiming,
+    tally: &'a mut Tally,
+    /// For each lane, the hold that awaits its end.
+    open: Vec<Option<Head>>,
+    /// Each note with its last row.
+    notes: Vec<(Head, i64)>,
+    /// The lanes that the last two rows filled.
+    widths: [usize; 2],
+}
+
+pub fn read(
+    tag: &Tag,
+    lanes: usize,
+    timing: &RowTiming,
+    tally: &mut Tally,
+) -> Result<Vec<Note>, Invalid> {
+    let mut reader = Reader {
+        timing,
+        tally,
+        open: vec![None; lanes],
+        notes: Vec::new(),
+        widths: [0; 2],
+    };
+    let mut line = tag.line;
+    // A routine has a part for each of two players, on the same lanes.
+    for part in tag.value.split('&') {
+        reader.drop_open_holds();
+        for (measure, text) in part.split(',').enumerate() {
+            line = reader.read_measure(measure as i64, text.as_bytes(), line)?;
+        }
+    }
+    if tag.ends_file {
+        let [before, last] = reader.widths;
+        if last == 0 || last < before || reader.open.iter().any(Option::is_some) {
+            return Err(line.refuse("the file is cut off in the middle of #NOTES"));
+        }
+        reader.tally.add(
+            "charts that end without a semicolon and may be cut off",
+            line,
+        );
+    }
+    reader.drop_open_holds();
+    reader.finish()
+}
+
+/// The most lanes that any row fills.
+pub fn width(text: &str) -> usize {
+    let rows = text.split(['\n', ',', '&']);
+    rows.map(|row| cells(row.trim().as_bytes()).count())
+        .max()
+        .unwrap_or(0)
+}
+
+/// Each lane's symbol, and whether a `[keysound]` follows it.
+fn cells(mut row: &[u8]) -> impl Iterator<Item = (u8, bool)> {
+    std::iter::from_fn(move || {
+        let &symbol = row.split_off_first()?;
+        let has_keysound = row.first() == Some(&b'[');
+        if has_keysound {
+            let end = row.iter().position(|&byte| byte == b']');
+            row = &row[end.map_or(row.len(), |end| end + 1)..];
+        }
+        Some((symbol, has_keysound))
+    })
+}
+
+impl Reader<'_> {
+    /// Returns the line on which the measure ends.
+    fn read_measure(&mut self, measure: i64, text: &[u8], first: Line) -> Result<Line, Invalid> {
+        let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        let count = lines.clone().filter(|text| !text.is_empty()).count() as f64;
+        let (mut index, mut line) = (0, first);
+        for (offset, text) in lines.enumerate() {
+            line = Line(first.0 + offset);
+            if !text.is_empty() {
+                let within = ((index * ROWS_PER_MEASURE) as f64 / count).round_ties_even();
+                self.read_row(measure * ROWS_PER_MEASURE + within as i64, text, line);
+                check_note_count(self.notes.len()).map_err(|error| error.at(line))?;
+                index += 1;
+            }
+        }
+        Ok(line)
+    }
+
+    fn read_row(&mut self, row: i64, text: &[u8], line: Line) {
+        let lanes = self.open.len();
+        self.widths = [self.widths[1], 0];
+        for (lane, (symbol, has_keysound)) in cells(text).enumerate() {
+            self.widths[1] = lanes.min(lane + 1);
+            if has_keysound || symbol == b'K' {
+                self.tally.add("keysounds left out", line);
+            }
+            let head = Head {
+                row,
+                lane,
+                symbol,
+                line,
+            };
+            match symbol {
+                b'0' | b'K' => {}
+                _ if lane >= lanes => self
+                    .tally
+                    .add("symbols beyond the last lane left out", line),
+                b'1' | b'L' => self.add(head, row),
+                b'2' | b'4' => {
+                    self.drop_hold(lane);
+                    self.open[lane] = Some(head);
+                }
+                b'3' => match self.open[lane].take() {
+                    Some(head) => self.add(head, row),
+                    None => self.tally.add("hold ends without a start left out", line),
+                },
+                b'M' => self.tally.add("mines left out", line),
+                b'F' => self.tally.add("fakes left out", line),
+                _ => self.tally.add("unknown symbols left out", line),
+            }
+        }
+    }
+
+    fn add(&mut self, head: Head, end: i64) {
+        if self.timing.skips(head.row) {
+            self.tally
+                .add("notes inside warps and #FAKES left out", head.line);
+        } else {
+            self.notes.push((head, end));
+        }
+    }
+
+    fn drop_hold(&mut self, lane: usize) {
+        if let Some(head) = self.open[lane].take() {
+            self.tally.add("holds without an end left out", head.line);
+        }
+    }
+
+    fn drop_open_holds(&mut self) {
+        (0..self.open.len()).for_each(|lane| self.drop_hold(lane));
+    }
+
+    fn finish(mut self) -> Result<Vec<Note>, Invalid> {
+        if let Some((head, end)) = self.notes.iter().max_by_key(|(_, end)| end) {
+            let time = self.timing.tempo.beat_to_time(beat_of(*end));
+            check_seconds("a note", time).map_err(|error| error.at(head.line))?;
+        }
+        self.notes.sort_by_key(|(head, _)| (head.row, head.lane));
+        self.notes.dedup_by(|later, kept| {
+            let is_same = (later.0.row, later.0.lane) == (kept.0.row, kept.0.lane);
+            if is_same {
+                self.tally
+                    .add("notes replaced by another on the same row", kept.0.line);
+                *kept = *later;
+            }
+            is_same
+        });
+        let [lift, roll] = [LIFT, ROLL].map(|kind| {
+            Arc::new(Extra {
+                kind: kind.into(),
+                ..Extra::default()
+            })
+        });
+        let to_note = |(head, end): (Head, i64)| Note {
+            extra: match head.symbol {
+                b'L' => Some(Arc::clone(&lift)),
+                b'4' => Some(Arc::clone(&roll)),
+                _ => None,
+            },
+            ..Note::new(beat_of(head.row), head.lane, beat_of(end - head.row))
+        };
+        Ok(self.notes.into_iter().map(to_note).collect())
+    }
+}
