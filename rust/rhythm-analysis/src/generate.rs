@@ -61,10 +61,12 @@ pub fn generate(analysis: &Analysis, tempo: &TempoMap, recipe: &Recipe) -> Resul
     }
     rows::add_pairs(&mut rows, &limits);
 
+    let last_half_beat = (2.0 * tempo.time_to_beat(analysis.duration)).floor() / 2.0;
+    let cut = |note: &Note| (end.min(last_half_beat) - note.beat).clamp(0.0, note.length);
     let notes = lanes::assign(&rows, &limits, recipe.seed)
         .into_iter()
         .filter(|note| recipe.beats.contains(&(note.beat + SAME_BEAT)))
-        .map(|note| Note::new(note.beat, note.lane, note.length.min(end - note.beat)));
+        .map(|note| Note::new(note.beat, note.lane, cut(&note)));
     chart.set_notes(notes.collect())?;
     chart.info.difficulty = recipe.difficulty.title().into();
     Ok(chart)

@@ -8,7 +8,9 @@ mod analyzer;
 mod decoder;
 mod error;
 mod generate;
+mod outline;
 mod snap;
+mod stored;
 mod texture;
 
 pub use analysis::{Analysis, BANDS, Curve, Onset, Reading, ReadingKind, Waveform};

@@ -85,7 +85,8 @@ pub fn listen(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
     let mut onsets = snap(&analysis.onsets, tempo);
     onsets.retain(|line| {
         let time = tempo.beat_to_time(line.beat);
-        time >= 0.0 && analysis.loudness.mean(time - 0.5, time + 0.5) >= INAUDIBLE
+        (0.0..analysis.duration).contains(&time)
+            && analysis.loudness.mean(time - 0.5, time + 0.5) >= INAUDIBLE
     });
 
     let mut motifs: Vec<Motif> = Vec::new();
