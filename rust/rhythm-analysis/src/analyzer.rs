@@ -1,35 +1,69 @@
 //! From samples to an [`Analysis`].
 
 use std::ops::ControlFlow;
+use std::sync::mpsc;
+use std::thread;
 
-use crate::{Analysis, Decoder, Error};
+use crate::features::Extractor;
+use crate::{Analysis, Decoder, Error, MAX_SECONDS, Texture, beat, onsets};
+
+const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
+/// The samples handed to the second thread at once: few wake-ups, and still within the cache.
+const BATCH: usize = 1 << 16;
+const BATCHES_IN_FLIGHT: usize = 4;
+/// The part of the progress that decoding stands for.
+const DECODING_SHARE: f32 = 0.95;
 
 /// Analyses samples as they arrive, without keeping them.
 pub struct Analyzer {
-    seconds_per_sample: f64,
-    samples: usize,
+    samples_per_second: f64,
+    samples: u64,
+    extractor: Extractor,
 }
 
 impl Analyzer {
     /// An analyser for `channels` interleaved channels of `sample_rate` frames a second.
     pub fn new(sample_rate: u32, channels: usize) -> Result<Self, Error> {
+        if !SAMPLE_RATES.contains(&sample_rate) || channels == 0 {
+            let layout = format!("audio of {channels} channels at {sample_rate} Hz");
+            return Err(Error::Unsupported(layout));
+        }
         Ok(Self {
-            seconds_per_sample: 1.0 / (f64::from(sample_rate) * channels as f64),
+            samples_per_second: f64::from(sample_rate) * channels as f64,
             samples: 0,
+            extractor: Extractor::new(sample_rate, channels),
         })
     }
 
     /// Takes the next interleaved samples, in a block of any size. Fails past the length limit.
     pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
-        self.samples += samples.len();
+        let total = self.samples + samples.len() as u64;
+        if total as f64 > MAX_SECONDS * self.samples_per_second {
+            return Err(Error::TooLong);
+        }
+        self.samples = total;
+        for batch in samples.chunks(BATCH) {
+            self.extractor.push(batch);
+        }
         Ok(())
     }
 
     /// Ends the song and finds its beat, which takes a small part of the whole time.
     pub fn finish(self) -> Analysis {
+        let duration = self.samples as f64 / self.samples_per_second;
+        let features = self.extractor.finish(duration);
+        let loudness = features.loudness();
+        let onsets = onsets::find(&features, &loudness);
+        let pulse = beat::find(&features, &onsets).unwrap_or_default();
         Analysis {
-            duration: self.samples as f64 * self.seconds_per_sample,
-            ..Analysis::default()
+            duration,
+            timing: pulse.timing,
+            confidence: pulse.confidence,
+            alternatives: pulse.alternatives,
+            onsets,
+            loudness,
+            texture: Texture::of(&features),
+            waveform: features.waveform,
         }
     }
 }
@@ -41,11 +75,38 @@ pub fn analyze(
     mut progress: impl FnMut(f32) -> ControlFlow<()>,
 ) -> Result<Analysis, Error> {
     let mut analyzer = Analyzer::new(decoder.sample_rate(), decoder.channels())?;
-    while let Some(block) = decoder.next_block()? {
-        analyzer.push(block)?;
-        if progress(0.0).is_break() {
-            return Err(Error::Cancelled);
+    let mut report = |share| match progress(share) {
+        ControlFlow::Continue(()) => Ok(()),
+        ControlFlow::Break(()) => Err(Error::Cancelled),
+    };
+    thread::scope(|scope| {
+        let (send, batches) = mpsc::sync_channel::<Vec<f32>>(BATCHES_IN_FLIGHT);
+        let (give_back, spare) = mpsc::channel();
+        let analyzer = &mut analyzer;
+        let worker = thread::Builder::new().spawn_scoped(scope, move || {
+            batches.into_iter().try_for_each(|mut batch| {
+                analyzer.push(&batch)?;
+                batch.clear();
+                give_back.send(batch).ok();
+                Ok::<(), Error>(())
+            })
+        })?;
+        loop {
+            report(decoder.progress() * DECODING_SHARE)?;
+            let mut batch: Vec<f32> = spare.try_recv().unwrap_or_default();
+            while batch.len() < BATCH
+                && let Some(block) = decoder.next_block()?
+            {
+                batch.extend_from_slice(block);
+            }
+            if batch.is_empty() || send.send(batch).is_err() {
+                break;
+            }
         }
-    }
-    Ok(analyzer.finish())
+        drop(send);
+        (worker.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    let analysis = analyzer.finish();
+    report(1.0)?;
+    Ok(analysis)
 }

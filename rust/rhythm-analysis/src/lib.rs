@@ -5,11 +5,15 @@
 
 mod analysis;
 mod analyzer;
+mod beat;
 mod decoder;
 mod error;
+mod features;
 mod generate;
 mod outline;
+mod onsets;
 mod snap;
+mod stats;
 mod stored;
 mod texture;
 

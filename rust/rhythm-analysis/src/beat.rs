@@ -1,0 +1,117 @@
+//! Finds the beat: one exact tempo if one fits, and otherwise a map of steps and drifts.
+
+mod bars;
+mod cues;
+mod envelope;
+mod grid;
+mod groove;
+mod level;
+mod map;
+mod phase;
+mod sections;
+mod steady;
+mod tempogram;
+mod track;
+
+use rhythm_core::tempo::TempoMap;
+
+use crate::features::{Attack, Features};
+use crate::{Onset, Reading, ReadingKind};
+use cues::Cues;
+use grid::Grid;
+use tempogram::Tempogram;
+
+/// Less than this, in seconds or in onsets, cannot show a steady beat.
+const SHORTEST: f64 = 3.0;
+const FEWEST_ONSETS: usize = 6;
+/// The least repetition of attacks that is a beat. Noise and random clicks stay below half of it.
+const LEAST_CLARITY: f32 = 0.09;
+/// The least evidence for a grid, in all and for each onset. The best of the many grids tried on
+/// random onsets gets a little by luck.
+const LEAST_EVIDENCE: f32 = 10.0;
+const LEAST_EVIDENCE_EACH: f32 = 0.08;
+/// The evidence that a change of tempo must earn, and the share by which all must beat one tempo.
+const CHANGE_COST: f32 = 4.0;
+const STEADY_MARGIN: f32 = 0.08;
+
+#[derive(Default)]
+pub struct Pulse {
+    pub timing: Option<TempoMap>,
+    pub confidence: f32,
+    pub alternatives: Vec<Reading>,
+}
+
+pub fn find(features: &Features, onsets: &[Onset]) -> Option<Pulse> {
+    if features.duration < SHORTEST || onsets.len() < FEWEST_ONSETS {
+        return None;
+    }
+    let tempogram = Tempogram::new(&features.attacks);
+    let (sections, clarity) = tempogram.sections(features.duration);
+    if clarity < LEAST_CLARITY {
+        return None;
+    }
+    let envelope = envelope::envelope(&features.attacks, Attack::rise);
+    let cues = Cues::new(features, onsets);
+    let song = 0.0..features.duration;
+
+    let steady = steady::fit(&envelope, onsets, &song, tempogram.usual_period());
+    let steady = steady::rounded(level::settle(&steady, &cues, None), onsets);
+    let grid = sections::follow(&envelope, &sections, &cues)
+        .filter(|changing| is_worth_changes(changing, &steady, onsets))
+        .unwrap_or(steady);
+
+    let evidence = groove::evidence(&grid, onsets) - cost_of_changes(&grid);
+    let evidence_each = evidence / onsets.len() as f32;
+    if evidence < LEAST_EVIDENCE || evidence_each < LEAST_EVIDENCE_EACH {
+        return None;
+    }
+    let alternatives = alternatives(&grid, &cues);
+    let rivalry = alternatives.first().map_or(0.0, |best| best.likelihood);
+    let fit = (evidence_each / 0.5).min(clarity / 0.3).min(1.0);
+    Some(Pulse {
+        timing: Some(with_bars(&grid, &cues)?),
+        confidence: fit * (1.0 - 0.4 * rivalry),
+        alternatives,
+    })
+}
+
+/// Whether `changing` explains the onsets enough better than `steady` to be worth its changes.
+fn is_worth_changes(changing: &Grid, steady: &Grid, onsets: &[Onset]) -> bool {
+    let to_beat = groove::evidence(steady, onsets);
+    groove::evidence(changing, onsets) - cost_of_changes(changing)
+        > to_beat + STEADY_MARGIN * to_beat.abs()
+}
+
+fn cost_of_changes(grid: &Grid) -> f32 {
+    CHANGE_COST * (grid.corners(map::TOLERANCE).len() - 2) as f32
+}
+
+fn with_bars(grid: &Grid, cues: &Cues) -> Option<TempoMap> {
+    let beats_per_bar = bars::beats_per_bar(grid, cues);
+    let first = bars::first_of_bar(grid, cues, beats_per_bar as usize);
+    map::tempo_map(grid, first, beats_per_bar)
+}
+
+fn alternatives(grid: &Grid, cues: &Cues) -> Vec<Reading> {
+    let chosen = level::plausibility(grid, cues);
+    let others = [
+        (ReadingKind::Half, level::halved(grid, cues)),
+        (ReadingKind::Double, level::doubled(grid)),
+        (ReadingKind::Shifted, grid.recounted(0.5, 1.0, &grid.span())),
+    ];
+    let mut readings: Vec<Reading> = (others.into_iter())
+        .filter_map(|(kind, other)| {
+            let lead = match kind {
+                ReadingKind::Shifted => 2.0 * phase::lead_over_off_beat(grid, cues),
+                _ => chosen - level::plausibility(&other, cues),
+            };
+            Some(Reading {
+                kind,
+                timing: with_bars(&other, cues)?,
+                likelihood: (-lead).exp().min(1.0),
+            })
+        })
+        .collect();
+    readings.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
+    readings
+}

@@ -1,0 +1,83 @@
+//! How many beats a bar has, and which is its first.
+
+use super::cues::{self, Cues};
+use super::grid::Grid;
+use crate::stats;
+
+/// Bars of three must repeat this much better than bars of four, which are far more common.
+const TRIPLE_HANDICAP: f32 = 0.03;
+const BASS_DRUM_WEIGHT: f32 = 0.7;
+const SNARE_WEIGHT: f32 = 0.3;
+/// Songs mostly begin on a first beat, which settles it when the music does not.
+const OPENING_WEIGHT: f32 = 0.15;
+
+/// 3 or 4, by the distance at which the beats' sounds come round again.
+pub fn beats_per_bar(grid: &Grid, cues: &Cues) -> u32 {
+    let punches: Vec<_> = grid.times().iter().map(|time| cues.punch(*time)).collect();
+    let mut series: Vec<Vec<f32>> = (0..crate::BANDS)
+        .map(|band| punches.iter().map(|punch| punch[band]).collect())
+        .collect();
+    series.extend(cues::changes(&cues.heard_in_beats(grid), 1));
+    let repetition = |lags: [usize; 3]| {
+        let pairs = series
+            .iter()
+            .flat_map(|values| lags.map(|lag| correlation(values, lag)));
+        stats::mean(pairs)
+    };
+    if repetition([3, 6, 9]) > repetition([4, 8, 16]) + TRIPLE_HANDICAP {
+        3
+    } else {
+        4
+    }
+}
+
+/// The place in `grid`, below `beats_per_bar`, of a beat that begins a bar: where the harmony
+/// changes and the bass drum plays, and the snare does not.
+pub fn first_of_bar(grid: &Grid, cues: &Cues, beats_per_bar: usize) -> usize {
+    let mut scores = vec![0.0; beats_per_bar];
+    let mut vote = |values: Vec<f32>, least: f32, weight: f32| {
+        let total = values.iter().sum::<f32>() + least * values.len() as f32 + f32::MIN_POSITIVE;
+        for (beat, value) in values.iter().enumerate() {
+            scores[beat % beats_per_bar] += weight * value / total;
+        }
+    };
+    let heard = cues.heard_in_beats(grid);
+    for reach in [2, beats_per_bar, 2 * beats_per_bar] {
+        for changes in cues::changes(&heard, reach) {
+            let peaks = (0..changes.len()).map(|beat| {
+                let near = &changes[beat.saturating_sub(1)..changes.len().min(beat + 2)];
+                changes[beat] * f32::from(near.iter().all(|other| *other <= changes[beat]))
+            });
+            vote(peaks.collect(), cues::least_change(&heard), 1.0 / 3.0);
+        }
+    }
+    let punches = || grid.times().iter().map(|time| cues.punch(*time));
+    vote(
+        punches().map(|[bass, ..]| bass).collect(),
+        0.0,
+        BASS_DRUM_WEIGHT,
+    );
+    vote(
+        punches().map(|[.., treble]| treble).collect(),
+        0.0,
+        -SNARE_WEIGHT,
+    );
+    if let Some(opening) = grid
+        .times()
+        .iter()
+        .position(|time| cues.strength(*time) > 0.1)
+    {
+        scores[opening % beats_per_bar] += OPENING_WEIGHT;
+    }
+    stats::best(0..beats_per_bar, |beat| scores[*beat]).unwrap_or(0)
+}
+
+/// Near 0 for values that hardly vary, whose pattern would be noise.
+fn correlation(values: &[f32], lag: usize) -> f32 {
+    let mean = stats::mean(values.iter().copied());
+    let covariance = |lag: usize| {
+        let pairs = values.iter().zip(values.iter().skip(lag));
+        stats::mean(pairs.map(|(a, b)| (a - mean) * (b - mean)))
+    };
+    covariance(lag) / (covariance(0) + 0.05 * mean * mean + f32::MIN_POSITIVE)
+}

@@ -1,0 +1,116 @@
+//! Chooses between a tempo, its half and its double.
+
+use super::cues::{self, Cues};
+use super::grid::Grid;
+use super::{bars, phase};
+use crate::stats;
+
+/// The middle of the tempos that people give to game music, and their spread in octaves.
+const USUAL_BPM: f64 = 138.0;
+const SPREAD: f64 = 0.5;
+/// In log odds, as is every score here.
+const BACKBEAT_WEIGHT: f32 = 2.5;
+const BARE_BEATS_COST: f32 = 0.6;
+const TOO_FINE_COST: f32 = 1.0;
+const RULED_OUT: f32 = 3.0;
+
+/// How usual a tempo is, whatever the music.
+pub fn preference(period: f64) -> f32 {
+    (-0.5 * ((60.0 / period / USUAL_BPM).log2() / SPREAD).powi(2)) as f32
+}
+
+/// `grid` at its likeliest tempo and on the beat. A tempo near `neighbour`'s is preferred.
+pub fn settle(grid: &Grid, cues: &Cues, neighbour: Option<f64>) -> Grid {
+    let placed = phase::on_the_beat(grid, cues);
+    let mut levels = vec![doubled(&placed), placed.clone()];
+    // Bars of three cannot be counted in twos.
+    if bars::beats_per_bar(&placed, cues) != 3 {
+        levels.push(halved(&placed, cues));
+    }
+    let score = |level: &Grid| {
+        let leap = neighbour.map_or(0.0, |period| (level.period() / period).log2().abs());
+        plausibility(level, cues) - leap as f32
+    };
+    let level = stats::best(levels, score).unwrap_or(placed);
+    phase::on_the_beat(&level, cues)
+}
+
+pub fn doubled(grid: &Grid) -> Grid {
+    grid.recounted(0.0, 0.5, &grid.span())
+}
+
+/// Every second beat, counted from the first of a bar.
+pub fn halved(grid: &Grid, cues: &Cues) -> Grid {
+    let first = bars::first_of_bar(grid, cues, 4);
+    grid.recounted(first as f64, 2.0, &grid.span())
+}
+
+/// How likely a listener is to count `grid`'s beats, and not twice or half as many.
+pub fn plausibility(grid: &Grid, cues: &Cues) -> f32 {
+    let at =
+        |share: f64| (0..grid.times().len()).map(move |beat| grid.time_at(beat as f64 + share));
+    let strengths: Vec<f32> = at(0.0).map(|time| cues.strength(time)).collect();
+    let on_beats = stats::mean(strengths.iter().copied()).max(1e-3);
+    let activity = |share: f64| stats::mean(at(share).map(|time| cues.strength(time))) / on_beats;
+    let off_beats = ramp(activity(0.5).max(activity(2.0 / 3.0)), 0.0, 0.3);
+    // Notes as fine as eighths of a beat are rare.
+    let too_fine = ramp(
+        stats::mean([0.125, 0.375, 0.625, 0.875].map(activity)),
+        0.05,
+        0.25,
+    );
+    // If every second beat is empty, it is not a beat.
+    let gaps = ramp(
+        stats::mean(relative_turns(&strengths).into_iter().map(f32::abs)),
+        0.6,
+        0.9,
+    );
+
+    preference(grid.period()) + BACKBEAT_WEIGHT * backbeat(grid, cues) * off_beats
+        - BARE_BEATS_COST * (1.0 - off_beats)
+        - TOO_FINE_COST * too_fine
+        - RULED_OUT * gaps.max(sameness(&doubled(grid), cues))
+}
+
+/// From 0 to 1: how clearly a bass drum and a snare take turns on the beats.
+fn backbeat(grid: &Grid, cues: &Cues) -> f32 {
+    let [bass, _, middle, treble] = turns_by_band(grid, cues);
+    let snare: Vec<f32> = middle
+        .iter()
+        .zip(treble)
+        .map(|(a, b)| (a + b) / 2.0)
+        .collect();
+    let against = snare
+        .iter()
+        .zip(bass)
+        .map(|(snare, bass)| -snare.signum() * bass);
+    stats::mean(against)
+        .max(0.0)
+        .min(stats::mean(snare.iter().map(|turn| turn.abs())))
+}
+
+/// 1 if odd and even beats sound the same, as a metronome's do, so that nothing pairs them.
+fn sameness(grid: &Grid, cues: &Cues) -> f32 {
+    let turns = turns_by_band(grid, cues).into_iter().flatten();
+    1.0 - ramp(stats::mean(turns.map(f32::abs)), 0.04, 0.08)
+}
+
+fn turns_by_band(grid: &Grid, cues: &Cues) -> [Vec<f32>; crate::BANDS] {
+    let punches: Vec<_> = grid.times().iter().map(|time| cues.punch(*time)).collect();
+    std::array::from_fn(|band| {
+        relative_turns(&punches.iter().map(|punch| punch[band]).collect::<Vec<_>>())
+    })
+}
+
+fn relative_turns(values: &[f32]) -> Vec<f32> {
+    let mean = stats::mean(values.iter().copied()).max(1e-9);
+    cues::turns(values)
+        .into_iter()
+        .map(|turn| turn / mean)
+        .collect()
+}
+
+/// 0 up to `low`, rising to 1 at `high`.
+fn ramp(value: f32, low: f32, high: f32) -> f32 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,78 @@
+//! From a run of beats to a tempo map with as few changes as will do.
+
+use rhythm_core::tempo::{TempoChange, TempoMap, Timing};
+
+use super::grid::Grid;
+
+/// How far, in seconds, a beat of the map may be from the one that was found.
+pub const TOLERANCE: f64 = 0.007;
+/// Between two changes, a whole tempo is taken if it moves the second by less than this.
+const SAME_FIT: f64 = 0.002;
+/// A first beat measured this little before the audio begins is on its first sample.
+const EARLIEST_BEAT: f64 = -0.02;
+
+/// `first_of_bar` is the place in `grid` of any beat that begins a bar.
+pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option<TempoMap> {
+    let bar = f64::from(beats_per_bar);
+    let bars_before = ((first_of_bar as f64 - grid.beat_at(EARLIEST_BEAT)) / bar).floor();
+    let zero = first_of_bar as f64 - bars_before * bar;
+
+    let corners = grid.corners(TOLERANCE).into_iter();
+    let mut knots: Vec<(f64, f64)> = corners
+        .map(|at| (at as f64 - zero, grid.times()[at]))
+        .collect();
+    merge_steps_inside_beats(&mut knots);
+    // The first tempo is stated on beat 0, and holds before it too.
+    while knots.len() > 2 && knots[1].0 <= 0.0 {
+        knots.remove(0);
+    }
+    let first_beat = rounded(knots[0].1 - knots[0].0 * period(knots[0], knots[1]), 5);
+    if knots[1].0 > 0.0 {
+        knots[0] = (0.0, first_beat);
+    }
+
+    let mut time = knots[0].1;
+    let mut changes = Vec::new();
+    for pair in knots.windows(2) {
+        let beats = pair[1].0 - pair[0].0;
+        // Aiming from where the map has really got to keeps roundings from adding up.
+        let exact = 60.0 * beats / (pair[1].1 - time);
+        let whole_miss = (time + 60.0 * beats / exact.round() - pair[1].1).abs();
+        let is_whole = knots.len() > 2 && beats >= 16.0 && whole_miss < SAME_FIT;
+        let decimals = if beats > 1000.0 { 4 } else { 3 };
+        let bpm = rounded(exact, if is_whole { 0 } else { decimals });
+        changes.push(TempoChange::new(pair[0].0, bpm));
+        time += 60.0 * beats / bpm;
+    }
+    changes[0].beats_per_bar = (beats_per_bar != 4).then_some(beats_per_bar);
+    changes.dedup_by(|later, earlier| later.bpm == earlier.bpm);
+    let timing = Timing {
+        first_beat,
+        changes,
+        ..Timing::default()
+    };
+    timing.try_into().ok()
+}
+
+/// One beat of a length between its neighbours' is a single step partway through it.
+fn merge_steps_inside_beats(knots: &mut Vec<(f64, f64)>) {
+    let mut index = 0;
+    while let Some(&[before, start, end, after]) = knots.get(index..index + 4) {
+        let (old, new) = (period(before, start), period(end, after));
+        let share = rounded((period(start, end) - new) / (old - new), 2);
+        if end.0 - start.0 == 1.0 && (0.0..=1.0).contains(&share) {
+            knots[index + 1] = (start.0 + share, start.1 + share * old);
+            knots.remove(index + 2);
+        }
+        index += 1;
+    }
+}
+
+fn period(from: (f64, f64), to: (f64, f64)) -> f64 {
+    (to.1 - from.1) / (to.0 - from.0)
+}
+
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    (value * scale).round() / scale + 0.0
+}

@@ -1,0 +1,63 @@
+//! Where the sound starts, in the two cases where symphonia disagrees with players.
+
+use std::io::{Read, Seek, SeekFrom};
+
+/// What an MP3 decoder adds to the encoder's delay, in frames.
+const MP3_DECODER_DELAY: u64 = 529;
+
+/// The frames that Godot drops from the start of an MP3. It believes the Xing tag of any encoder,
+/// and symphonia only those it knows and whose checksum holds.
+pub fn mp3_delay(source: &mut (impl Read + Seek)) -> Option<u64> {
+    let mut position = 0;
+    while let [b'I', b'D', b'3', _, _, _, size @ ..] = bytes_at::<10>(source, position)? {
+        position += 10 + (size.iter()).fold(0, |sum, byte| sum << 7 | u64::from(byte & 0x7f));
+    }
+    let frame = bytes_at::<192>(source, position)?;
+    // The tag follows the header and the side information, whose length varies.
+    let mut places = [13, 15, 21, 23, 36, 38].into_iter().map(|at| &frame[at..]);
+    let tag = places.find(|tag| tag.starts_with(b"Xing") || tag.starts_with(b"Info"))?;
+    let optional_fields: usize = [(1, 4), (2, 4), (4, 100), (8, 4)]
+        .into_iter()
+        .filter_map(|(flag, size)| (tag[7] & flag != 0).then_some(size))
+        .sum();
+    let encoder = &tag[8 + optional_fields..];
+    let delay = u64::from(encoder[21]) << 4 | u64::from(encoder[22]) >> 4;
+    (encoder[0] != 0).then_some(delay + MP3_DECODER_DELAY)
+}
+
+/// The frames of priming that the edit list of an MP4 file's first track leaves out.
+pub fn mp4_delay(source: &mut (impl Read + Seek), length: u64) -> Option<u64> {
+    if &bytes_at(source, 4)? != b"ftyp" {
+        return None;
+    }
+    let (mut position, mut end) = (0, length);
+    for name in [b"moov", b"trak", b"edts", b"elst"] {
+        loop {
+            let (size, header) = match u32::from_be_bytes(bytes_at(source, position)?) {
+                1 => (u64::from_be_bytes(bytes_at(source, position + 8)?), 16),
+                size => (size.into(), 8),
+            };
+            let next = position.checked_add(size)?;
+            if size < header || next > end {
+                return None;
+            }
+            if &bytes_at(source, position + 4)? == name {
+                (position, end) = (position + header, next);
+                break;
+            }
+            position = next;
+        }
+    }
+    let first_frame = match bytes_at(source, position)? {
+        [0] => i32::from_be_bytes(bytes_at(source, position + 12)?).into(),
+        _ => i64::from_be_bytes(bytes_at(source, position + 16)?),
+    };
+    first_frame.try_into().ok()
+}
+
+fn bytes_at<const N: usize>(source: &mut (impl Read + Seek), position: u64) -> Option<[u8; N]> {
+    let mut bytes = [0; N];
+    source.seek(SeekFrom::Start(position)).ok()?;
+    source.read_exact(&mut bytes).ok()?;
+    Some(bytes)
+}
