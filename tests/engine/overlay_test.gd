@@ -52,12 +52,16 @@ func test_a_saved_trace_names_the_version_driver_device_and_offsets():
 	assert_true(overlay.save_trace() != path, "a second trace has its own file")
 	var saved = JSON.parse_string(FileAccess.get_file_as_string(path))
 	assert_equal(
-		["version", "audio_driver", "output_device", "audio_offset", "input_offset"].map(saved.get),
+		["version", "audio_driver", "output_device", "audio_offset", "input_offset"].map(
+			func(key): return saved[key]
+		),
 		[1, "Dummy", "Default", 0.2, 0.01]
 	)
 	assert_equal(saved.rhythm_version.split(".").size(), 3)
 	assert_equal(
-		["id", "lane", "candidates", "note_index", "error", "result"].map(saved.trace[0].get),
+		["id", "lane", "candidates", "note_index", "error", "result"].map(
+			func(key): return saved.trace[0][key]
+		),
 		[7, 1, [0, 1], 0, 0.03, "perfect"]
 	)
 

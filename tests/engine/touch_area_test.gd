@@ -131,6 +131,8 @@ func test_no_lane_stays_down_when_the_release_cannot_arrive():
 		interruption.call()
 		assert_equal(_lanes_down(), [], interruption)
 	area.free()
+	# The engine would go on treating this finger as the mouse.
+	Hands.touch(3, Vector2.ZERO, false)
 
 
 func test_a_button_in_front_keeps_its_tap():

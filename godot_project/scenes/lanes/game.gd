@@ -39,6 +39,7 @@ func _ready() -> void:
 	rules.max_life = MAX_LIFE if setup.has_life_gauge else 0
 	_judge.rules = rules
 	_judge.auto_hit = setup.is_watching
+	_judge.precise_input = Settings.get_value("precise_input")
 	if chart.lane_count == Bindings.FOUR_LANES.size():
 		_judge.lane_actions = Bindings.FOUR_LANES
 	%TimingOverlay.visible = Settings.get_value("show_timing")
@@ -74,7 +75,7 @@ func _schedule_practice_tones() -> void:
 	for pitch: float in PRACTICE_PITCHES:
 		tones.append(RhythmSynth.tone(pitch, PRACTICE_TONE_SECONDS, RhythmSynth.TRIANGLE))
 	for note: int in _chart_player.get_note_count():
-		var tone: AudioStream = tones[_chart_player.get_note_lane(note)]
+		var tone: AudioStream = tones[_chart_player.get_note_lane(note) % tones.size()]
 		_conductor.schedule_sound(tone, _chart_player.get_note_time(note))
 
 

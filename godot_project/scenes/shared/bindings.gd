@@ -45,7 +45,7 @@ static func list(bindings: Dictionary, action: String) -> Array:
 
 
 ## A copy of a set, with one of [param action]'s bindings replaced. Whichever action of
-## [param group] had the new binding gets the old one, so no key plays two lanes and none is left out.
+## [param group] had the new binding gets the old one, so each key still plays one lane.
 static func rebind(
 	bindings: Dictionary, group: Array[StringName], action: String, slot: int, binding: Dictionary
 ) -> Dictionary:

@@ -29,7 +29,7 @@ func read(find_fault: Callable) -> Dictionary:
 	elif json.data is not Dictionary or json.data.get("version") is not float:
 		fault = '"version" is missing'
 	elif json.data["version"] != _version:
-		fault = "it has version %s, and this game reads %d" % [json.data["version"], _version]
+		fault = "it has version %d, and this game reads %d" % [json.data["version"], _version]
 	else:
 		fault = find_fault.call(json.data)
 	if fault.is_empty():

@@ -29,7 +29,7 @@ func show_trace(judge: Judge) -> void:
 
 
 func _show_lines(lines: Array[Dictionary]) -> void:
-	var columns: Dictionary[Label, PackedStringArray] = {}
+	var columns: Dictionary[Node, PackedStringArray] = {}
 	for label: Label in [%Times, %Lanes, %Notes, %Errors, %Results]:
 		columns[label] = PackedStringArray()
 	for line: Dictionary in lines:
