@@ -34,7 +34,11 @@ pub struct Analysis {
 impl Analysis {
     /// The tempo that holds for most of the song: the median over time.
     pub fn bpm(&self) -> Option<f64> {
-        let timing = self.timing.as_ref()?;
+        self.timing.as_ref().map(|timing| self.bpm_by(timing))
+    }
+
+    /// The same by another `timing`, such as one of the alternatives.
+    pub fn bpm_by(&self, timing: &TempoMap) -> f64 {
         let beats = self.beats();
         let middle = self.duration / 2.0;
         let mut tempos: Vec<f64> = (0..=beats.len())
@@ -43,7 +47,7 @@ impl Analysis {
             .map(|time| timing.bpm_at(timing.time_to_beat(time)))
             .collect();
         tempos.sort_by(f64::total_cmp);
-        Some(tempos[tempos.len() / 2])
+        tempos[tempos.len() / 2]
     }
 
     /// The time of every beat inside the audio.

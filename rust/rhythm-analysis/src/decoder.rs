@@ -131,6 +131,25 @@ impl Decoder {
         self.artist.as_deref()
     }
 
+    /// The ending that the file should have, if it is of a kind that Godot plays as it is.
+    pub fn playable_extension(&self) -> Option<&'static str> {
+        let container = self.format.format_info().short_name;
+        match (container, self.codec.codec_params().codec) {
+            _ if self.channels > 2 => None,
+            ("mp3", _) => Some("mp3"),
+            ("ogg", codec::CODEC_ID_VORBIS) => Some("ogg"),
+            (
+                "wave",
+                codec::CODEC_ID_PCM_U8
+                | codec::CODEC_ID_PCM_S16LE
+                | codec::CODEC_ID_PCM_S24LE
+                | codec::CODEC_ID_PCM_S32LE
+                | codec::CODEC_ID_PCM_F32LE,
+            ) => Some("wav"),
+            _ => None,
+        }
+    }
+
     /// The next interleaved samples, or `None` at the end.
     pub fn next_block(&mut self) -> Result<Option<&[f32]>, Error> {
         let found = std::mem::take(&mut self.block_is_unread) || self.decode_block()?;
