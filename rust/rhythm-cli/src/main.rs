@@ -1,6 +1,10 @@
 //! The `rhythm` command. Each subcommand is a module with its `Args` and its `run`.
 
+mod check;
+mod convert;
+mod generate;
 mod notes;
+mod sources;
 
 use std::process::ExitCode;
 
@@ -11,11 +15,17 @@ use clap::Parser;
 #[command(name = "rhythm", version)]
 enum Command {
     Notes(notes::Args),
+    Convert(convert::Args),
+    Check(check::Args),
+    Generate(generate::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Notes(args) => notes::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Generate(args) => generate::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,31 +1,53 @@
 //! `rhythm notes`: a chart's notes in seconds, as JSON.
 
 use std::io::Write;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use rhythm_core::chart::Chart;
-use serde_json::json;
+use anyhow::Result;
+use rhythm_core::chart::{Chart, Note};
+use serde::Serialize;
 
-/// Prints the time, lane and end of every note, as JSON
+use crate::sources::Sources;
+
+/// Prints the time, lane and end of every note: a line of JSON for each file
 #[derive(clap::Args)]
 pub struct Args {
-    /// A chart file
-    file: PathBuf,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+#[derive(Serialize)]
+struct FileNotes<'a> {
+    file: &'a str,
+    charts: Vec<ChartNotes<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChartNotes<'a> {
+    name: &'a str,
+    lanes: usize,
+    notes: Vec<(f64, usize, Option<f64>)>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let read = || anyhow::Ok(Chart::from_rchart(&std::fs::read(&args.file)?)?);
-    let chart = read().with_context(|| args.file.display().to_string())?;
-    let notes: Vec<_> = chart
-        .notes()
-        .iter()
-        .map(|note| {
-            let end = note.is_hold().then(|| chart.end_time_of(note));
-            (chart.time_of(note), note.lane, end)
-        })
-        .collect();
-    let entry = json!({"name": chart.info.difficulty, "lanes": chart.lanes(), "notes": notes});
-    writeln!(std::io::stdout(), "{}", json!({"charts": [entry]}))?;
-    Ok(())
+    args.sources.each(|source| {
+        let json = serde_json::to_string(&FileNotes {
+            file: &source.path.to_string_lossy(),
+            charts: source.song.charts.iter().map(notes_of).collect(),
+        })?;
+        Ok(writeln!(std::io::stdout(), "{json}")?)
+    })
+}
+
+fn notes_of(chart: &Chart) -> ChartNotes<'_> {
+    // Judging counts whole microseconds, and further digits are only the noise of arithmetic.
+    let round = |seconds: f64| (seconds * 1e6).round() / 1e6 + 0.0;
+    let in_seconds = |note: &Note| {
+        let end = note.is_hold().then(|| round(chart.end_time_of(note)));
+        (round(chart.time_of(note)), note.lane, end)
+    };
+    ChartNotes {
+        name: &chart.info.difficulty,
+        lanes: chart.lanes(),
+        notes: chart.notes().iter().map(in_seconds).collect(),
+    }
 }

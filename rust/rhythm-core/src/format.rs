@@ -127,6 +127,25 @@ impl Format {
 }
 
 impl Song {
+    /// For each chart, a file name of its own without an ending, such as `song-hard` for `song`.
+    pub fn file_stems(&self, stem: &str) -> Vec<String> {
+        if self.charts.len() == 1 {
+            return vec![stem.into()];
+        }
+        let mut taken = HashSet::new();
+        let name = |chart: &Chart| {
+            let name: String = chart.info.difficulty.chars().take(40).collect();
+            let name = name.to_lowercase();
+            let words = name.split(|letter: char| !letter.is_alphanumeric());
+            let parts: Vec<&str> = [stem]
+                .into_iter()
+                .chain(words.filter(|it| !it.is_empty()))
+                .collect();
+            numbered(&parts.join("-"), '-', &mut taken)
+        };
+        self.charts.iter().map(name).collect()
+    }
+
     /// Adds a chart, unless the file would then hold more than any song does.
     fn push(&mut self, chart: Chart) -> Result<(), Invalid> {
         self.charts.push(chart);
@@ -149,13 +168,19 @@ impl Song {
     fn number_namesakes(&mut self) {
         let mut taken = HashSet::new();
         for name in self.charts.iter_mut().map(|it| &mut it.info.difficulty) {
-            let (plain, mut number) = (name.clone(), 1);
-            while !taken.insert(name.to_lowercase()) {
-                number += 1;
-                *name = format!("{plain} {number}").trim_start().into();
-            }
+            *name = numbered(name, ' ', &mut taken);
         }
     }
+}
+
+/// `plain`, with a number after it if it is taken.
+fn numbered(plain: &str, separator: char, taken: &mut HashSet<String>) -> String {
+    let (mut name, mut number) = (plain.to_owned(), 1);
+    while !taken.insert(name.to_lowercase()) {
+        number += 1;
+        name = format!("{plain}{separator}{number}").trim_start().into();
+    }
+    name
 }
 
 fn check_chart_count(count: usize) -> Result<(), Invalid> {

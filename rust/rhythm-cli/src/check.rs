@@ -1,0 +1,82 @@
+//! `rhythm check`: what a chart's author needs to mend.
+
+use std::collections::HashMap;
+use std::io::{BufWriter, Cursor, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use rhythm_analysis::Decoder;
+use rhythm_core::check::problems;
+use rhythm_core::format::{Format, is_audio};
+
+use crate::sources::{Audio, Source, Sources, name_of};
+
+/// Lists notes on top of each other, inside a hold or past the end of the audio, and missing audio
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    sources: Sources,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    args.sources.each(|source| {
+        let (file, mut out) = (source.path.display(), BufWriter::new(std::io::stdout()));
+        let mut lengths = HashMap::new();
+        let mut count = 0;
+        for chart in &source.song.charts {
+            let audio = &chart.info.audio;
+            if !lengths.contains_key(audio) {
+                let length = audio_seconds(source, audio);
+                if let Err(error) = &length {
+                    writeln!(out, "{file}: {error:#}")?;
+                    count += 1;
+                }
+                lengths.insert(audio, length.unwrap_or_default());
+            }
+            let name = match chart.info.difficulty.as_str() {
+                "" => file.to_string(),
+                difficulty => format!("{file}: {difficulty}"),
+            };
+            for problem in problems(chart, lengths[audio]) {
+                let (beat, lane) = ((problem.beat * 1e3).round() / 1e3, problem.lane);
+                let time = chart.tempo.beat_to_time(problem.beat);
+                writeln!(
+                    out,
+                    "{name}: beat {beat} ({time:.3} s), lane {lane}: {}",
+                    problem.fault
+                )?;
+                count += 1;
+            }
+        }
+        if count == 0 {
+            writeln!(out, "{file}: ok")?;
+        }
+        out.flush()?;
+        ensure!(count == 0, "problems found: {count}");
+        Ok(())
+    })
+}
+
+/// The length of a chart's audio, or nothing if it rightly has none.
+fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
+    let (name, decoder) = match source.audio(name) {
+        Audio::Unnamed if matches!(source.format, Format::Rchart | Format::Midi) => {
+            return Ok(None);
+        }
+        Audio::Unnamed => bail!("the audio is missing: the chart names none in its folder"),
+        Audio::Missing => bail!("the audio is missing: \"{name}\" is not in the chart's folder"),
+        Audio::File(path) => (name_of(&path), Decoder::open(&path)),
+        Audio::Packed(bytes) => (name.into(), Decoder::new(Cursor::new(bytes.to_vec()))),
+    };
+    let measure = || {
+        ensure!(is_audio(&name), "Godot plays only .ogg, .mp3 and .wav");
+        // The headers of a cut-off file, or of some MP3s, give a wrong length.
+        let (mut decoder, mut samples) = (decoder?, 0);
+        while let Some(block) = decoder.next_block()? {
+            samples += block.len();
+        }
+        Ok(Some(
+            (samples / decoder.channels()) as f64 / f64::from(decoder.sample_rate()),
+        ))
+    };
+    measure().with_context(|| format!("the audio \"{name}\" cannot be used"))
+}
