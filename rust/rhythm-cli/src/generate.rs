@@ -1,0 +1,258 @@
+//! `rhythm generate`: charts from songs.
+
+mod audio;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use rhythm_analysis::{Analysis, Decoder, Difficulty, ReadingKind, Recipe, generate};
+use rhythm_core::chart::{Chart, EXTENSION, Info, MAX_LANES, check_file_size};
+use rhythm_core::tempo::TempoMap;
+
+use crate::convert::write;
+
+const ALL: &str = "all";
+
+/// Makes charts from songs
+#[derive(clap::Args)]
+pub struct Args {
+    /// Songs: MP3, Ogg Vorbis, FLAC, WAV or AAC
+    #[arg(required = true)]
+    audio: Vec<PathBuf>,
+    /// The chart to write, or a folder for several [default: SONG-DIFFICULTY.rchart beside the song]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// One or several, with commas between
+    #[arg(
+        short,
+        long,
+        value_delimiter = ',',
+        ignore_case = true,
+        default_value = "advanced"
+    )]
+    #[arg(value_parser = PossibleValuesParser::new(Difficulty::ALL.map(Difficulty::name).into_iter().chain([ALL])))]
+    difficulty: Vec<String>,
+    /// From 1 to 32
+    #[arg(short, long, value_name = "COUNT", default_value_t = 4)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_LANES as u64))]
+    lanes: usize,
+    /// Make every note a tap
+    #[arg(long)]
+    no_holds: bool,
+    /// Each seed gives another chart of the same song
+    #[arg(
+        long,
+        value_name = "NUMBER",
+        default_value_t = 0,
+        allow_negative_numbers = true
+    )]
+    seed: i64,
+    /// Replace charts that are already there
+    #[arg(long)]
+    force: bool,
+
+    /// Use another reading of the detected beat
+    #[arg(
+        long,
+        help_heading = "Timing",
+        group = "timing",
+        value_enum,
+        ignore_case = true
+    )]
+    reading: Option<Reading>,
+    /// Use the tempo map of this .rchart
+    #[arg(long, help_heading = "Timing", group = "timing", value_name = "CHART")]
+    tempo_from: Option<PathBuf>,
+    /// Use this steady tempo, with --first-beat
+    #[arg(
+        long,
+        help_heading = "Timing",
+        group = "timing",
+        requires = "first_beat"
+    )]
+    bpm: Option<f64>,
+    /// The time at which a bar begins, with --bpm
+    #[arg(
+        long,
+        help_heading = "Timing",
+        requires = "bpm",
+        value_name = "SECONDS"
+    )]
+    #[arg(allow_negative_numbers = true, conflicts_with_all = ["reading", "tempo_from"])]
+    first_beat: Option<f64>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Reading {
+    /// Half the tempo
+    Half,
+    /// Twice the tempo
+    Double,
+    /// Half a beat later
+    Shifted,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let tempo = args.supplied_tempo()?;
+    let mut taken = HashSet::new();
+    let mut chart_song = |song: &Path| {
+        let decoder = Decoder::open(song)?;
+        let outputs = args.outputs(song)?;
+        for (_, path) in &outputs {
+            check_output(path, args.force, &mut taken)?;
+        }
+        write_charts(song, decoder, &outputs, tempo.as_ref(), args)
+    };
+    let mut failures = 0;
+    for song in &args.audio {
+        match chart_song(song).with_context(|| song.display().to_string()) {
+            Err(error) if args.audio.len() > 1 => {
+                eprintln!("error: {error:#}");
+                failures += 1;
+            }
+            outcome => outcome?,
+        }
+    }
+    ensure!(
+        failures == 0,
+        "{failures} of {} files failed",
+        args.audio.len()
+    );
+    Ok(())
+}
+
+fn check_output(path: &Path, force: bool, taken: &mut HashSet<String>) -> Result<()> {
+    let name = path.display().to_string();
+    // Many file systems hold two names that differ only in case to be one.
+    ensure!(
+        taken.insert(name.to_lowercase()),
+        "{name} is already taken by another song of the same name"
+    );
+    ensure!(
+        force || !path.exists(),
+        "{name} already exists; --force replaces it"
+    );
+    Ok(())
+}
+
+fn write_charts(
+    song: &Path,
+    decoder: Decoder,
+    outputs: &[(Difficulty, PathBuf)],
+    tempo: Option<&TempoMap>,
+    args: &Args,
+) -> Result<()> {
+    let title = decoder.title().map_or_else(|| stem_of(song), String::from);
+    let artist = decoder.artist().unwrap_or_default().to_owned();
+    let extension = decoder.playable_extension();
+    let analysis = rhythm_analysis::analyze(decoder, |_| std::ops::ControlFlow::Continue(()))?;
+    let tempo = tempo.map_or_else(|| args.detected_tempo(&analysis), Ok)?;
+
+    let mut charts = Vec::new();
+    for (difficulty, path) in outputs {
+        let recipe = Recipe {
+            holds: !args.no_holds,
+            seed: args.seed as u64,
+            ..Recipe::new(*difficulty, args.lanes)
+        };
+        let chart = generate(&analysis, tempo, &recipe)?;
+        ensure!(
+            !chart.notes().is_empty(),
+            "no sound falls on this tempo's beats"
+        );
+        charts.push((chart, path));
+    }
+
+    let folder = std::path::absolute(&outputs[0].1)?.with_file_name("");
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let audio = audio::name_in(&folder, song, extension)?;
+    for (mut chart, path) in charts {
+        chart.info = Info {
+            title: title.clone(),
+            artist: artist.clone(),
+            audio: audio.clone(),
+            ..chart.info
+        };
+        write(path, chart.to_rchart().as_bytes())?;
+    }
+    Ok(())
+}
+
+impl Args {
+    fn supplied_tempo(&self) -> Result<Option<TempoMap>> {
+        if let Some(path) = &self.tempo_from {
+            let read = || {
+                check_file_size(path.metadata()?.len())?;
+                anyhow::Ok(Some(Chart::from_rchart(&fs::read(path)?)?.tempo))
+            };
+            return read().with_context(|| path.display().to_string());
+        }
+        let steady = self.bpm.zip(self.first_beat);
+        Ok(steady
+            .map(|(bpm, time)| TempoMap::steady(bpm, time))
+            .transpose()?)
+    }
+
+    fn detected_tempo<'a>(&self, analysis: &'a Analysis) -> Result<&'a TempoMap> {
+        let detected = analysis.timing.as_ref();
+        let detected = detected.context("no steady beat; --bpm or --tempo-from supplies one")?;
+        let kind = match self.reading {
+            None => return Ok(detected),
+            Some(Reading::Half) => ReadingKind::Half,
+            Some(Reading::Double) => ReadingKind::Double,
+            Some(Reading::Shifted) => ReadingKind::Shifted,
+        };
+        let other = analysis
+            .alternatives
+            .iter()
+            .find(|other| other.kind == kind);
+        Ok(&other.context("the song has no such reading")?.timing)
+    }
+
+    /// Each difficulty that is asked for, with its file. There is at least one.
+    fn outputs(&self, song: &Path) -> Result<Vec<(Difficulty, PathBuf)>> {
+        let is_asked = |name: &str| {
+            self.difficulty
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(name))
+        };
+        let mut difficulties = Difficulty::ALL.to_vec();
+        difficulties.retain(|difficulty| is_asked(ALL) || is_asked(difficulty.name()));
+
+        let folder = match &self.output {
+            None => song.parent().unwrap_or(song),
+            Some(path) if path.is_dir() || path.extension().is_none() => path,
+            Some(path)
+                if path
+                    .extension()
+                    .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION)) =>
+            {
+                ensure!(
+                    difficulties.len() * self.audio.len() == 1,
+                    "{} holds one chart; give -o a folder for several",
+                    path.display()
+                );
+                return Ok(vec![(difficulties[0], path.clone())]);
+            }
+            Some(path) => anyhow::bail!(
+                "{} is neither a folder nor a name that ends in .{EXTENSION}",
+                path.display()
+            ),
+        };
+        let file = |level: Difficulty| format!("{}-{}.{EXTENSION}", stem_of(song), level.name());
+        let outputs = difficulties.into_iter();
+        Ok(outputs
+            .map(|level| (level, folder.join(file(level))))
+            .collect())
+    }
+}
+
+fn stem_of(path: &Path) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
+}
