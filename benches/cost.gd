@@ -71,15 +71,12 @@ func _time_frames(chart: RhythmChart) -> void:
 	_player.chart = chart
 	_player.play()
 	_conductor.seek(0.0)
-	var nodes: Array[Node] = [_conductor, _player, _judge]
-	for node: Node in nodes:
-		node.set_process_internal(false)
+	# The conductor's frame drives the other two nodes.
+	_conductor.set_process_internal(false)
 	_player.note_reached.connect(func(index: int) -> void: _judge.press(index % 4))
 	var due: Array[int] = []
 	level.note_reached.connect(due.append)
-	var run_nodes := func() -> void:
-		for node: Node in nodes:
-			node.notification(Node.NOTIFICATION_INTERNAL_PROCESS)
+	var run_nodes: Callable = _conductor.notification.bind(Node.NOTIFICATION_INTERNAL_PROCESS)
 	var run_plain := func() -> void:
 		level.run_frame()
 		while due:

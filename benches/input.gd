@@ -1,6 +1,6 @@
 ## Sends real key presses to the window, and measures how far each is dated from its true time.
 ##
-## A thread notes the time and has xdotool press the key, so every figure includes the trip through
+## Another process notes the time and presses the key, so every figure includes the trip through
 ## the X server. The rounds take turns, so that a busy spell of the machine falls on both.
 extends SceneTree
 
@@ -11,8 +11,6 @@ const PRESSES_A_ROUND: int = 75
 var _conductor := Conductor.new()
 var _judge := Judge.new()
 var _listener := Listener.new()
-var _xdotool: FileAccess
-var _random := RandomNumberGenerator.new()
 
 
 ## Reads the keys as an ordinary game does.
@@ -21,13 +19,13 @@ class Listener:
 
 	var conductor: Conductor
 	## When `_input` had each press, by the system's clock and by the song's.
-	var ticks := PackedFloat64Array()
+	var times := PackedFloat64Array()
 	var song_times := PackedFloat64Array()
 	var seen_in_process: int = 0
 
 	func _input(event: InputEvent) -> void:
 		if event.is_action_pressed(&"bench"):
-			ticks.append(Time.get_ticks_usec() / 1e6)
+			times.append(Time.get_unix_time_from_system())
 			song_times.append(conductor.get_song_time())
 
 	func _process(_delta: float) -> void:
@@ -58,23 +56,16 @@ func _initialize() -> void:
 	Engine.max_fps = FPS
 	# The software renderer would spend a large window's frame on clearing it.
 	root.size = Vector2i(160, 90)
-	_random.seed = 1
 	await process_frame
 	_build_level()
-	var xdotool: Dictionary = OS.execute_with_pipe("xdotool", ["-"])
-	_xdotool = xdotool.stdio
-	var window: int = DisplayServer.window_get_native_handle(DisplayServer.WINDOW_HANDLE)
-	_xdotool.store_line("windowfocus %d" % window)
 	var stock := Tally.new()
 	var precise := Tally.new()
 	for turn: int in ROUNDS:
 		for tally: Tally in [stock, precise]:
 			_judge.precise_input = tally == precise
 			if not await _play_round(tally):
-				printerr("Some presses did not arrive. Is xdotool installed?")
 				quit(1)
 				return
-	OS.kill(xdotool.pid)
 	print("%-26s mean ms spread ms    fps main thread %% just_pressed" % "")
 	stock.report("stock _input", stock.handler_errors)
 	stock.report("Judge, half the gap", stock.judge_errors)
@@ -102,12 +93,14 @@ func _build_level() -> void:
 func _play_round(tally: Tally) -> bool:
 	await create_timer(1.5).timeout
 	_judge.reset()
-	_listener.ticks.clear()
+	_listener.times.clear()
 	_listener.song_times.clear()
 	_listener.seen_in_process = 0
 	_add_readings(tally, -1)
 	var sender := Thread.new()
-	sender.start(_send_presses)
+	sender.start(
+		_send_presses.bind(DisplayServer.window_get_native_handle(DisplayServer.WINDOW_HANDLE))
+	)
 	while sender.is_alive():
 		await process_frame
 	_add_readings(tally, 1)
@@ -115,10 +108,11 @@ func _play_round(tally: Tally) -> bool:
 	var presses: Array[Dictionary] = _judge.get_trace().filter(
 		func(line: Dictionary) -> bool: return line.action == &"press"
 	)
-	if presses.size() != sent.size() or _listener.ticks.size() != sent.size():
+	if [sent.size(), presses.size(), _listener.times.size()].count(PRESSES_A_ROUND) != 3:
+		printerr("Of %d presses, %d arrived." % [PRESSES_A_ROUND, presses.size()])
 		return false
 	for index: int in sent.size():
-		var error: float = _listener.ticks[index] - sent[index]
+		var error: float = _listener.times[index] - sent[index]
 		tally.handler_errors.append(error)
 		tally.judge_errors.append(error - (_listener.song_times[index] - presses[index].time))
 	tally.seen_in_process += _listener.seen_in_process
@@ -132,12 +126,8 @@ func _add_readings(tally: Tally, direction: int) -> void:
 	tally.frames += direction * Engine.get_process_frames()
 
 
-func _send_presses() -> PackedFloat64Array:
-	var sent := PackedFloat64Array()
-	for press: int in PRESSES_A_ROUND:
-		sent.append(Time.get_ticks_usec() / 1e6)
-		_xdotool.store_line("keydown --delay 0 space")
-		OS.delay_usec(20_000)
-		_xdotool.store_line("keyup --delay 0 space")
-		OS.delay_usec(_random.randi_range(20_000, 20_000 + 1_000_000 / FPS))
-	return sent
+func _send_presses(window: int) -> PackedFloat64Array:
+	var sender: String = get_script().resource_path.get_base_dir().path_join("send_keys.py")
+	var output: Array[String] = [""]
+	OS.execute("python3", [sender, window, PRESSES_A_ROUND], output)
+	return output[-1].split_floats(" ", false)

@@ -15,6 +15,7 @@ use rhythm_core::tempo::TIME_RANGE;
 
 use crate::chart::RhythmChart;
 use crate::conductor::{Conductor, Notice};
+use crate::generation::Generation;
 use crate::judge::Judge;
 use crate::link::{Dependents, Link};
 use crate::report::{self, OrReport};
@@ -44,6 +45,10 @@ pub struct ChartPlayer {
     #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(get, set)]
     lead_time: PhantomVar<f64>,
+    /// Makes notes travel evenly, whatever scroll speeds the chart has. Judging is the same either way.
+    #[export]
+    #[var(get, set)]
+    ignore_scroll_speeds: PhantomVar<bool>,
     /// Calls [method play] when the node is ready.
     #[export]
     autoplay: bool,
@@ -60,8 +65,7 @@ pub struct ChartPlayer {
     /// Whether its song is under way, paused or not.
     is_live: bool,
     has_played: bool,
-    /// Rises whenever what was about to be announced may no longer be due.
-    generation: u64,
+    generation: Generation,
     base: Base<Node>,
 }
 
@@ -74,10 +78,12 @@ impl INode for ChartPlayer {
                 let _unbound = self.base_mut();
                 Self::play(this, 0.0);
             }
-            NodeNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
-            NodeNotification::INTERNAL_PROCESS if self.is_live && self.conductor.was_freed() => {
-                self.conductor.require(CONDUCTOR);
-                self.hear(&Notice::Stopped);
+            NodeNotification::PREDELETE => self.judges.wake(),
+            NodeNotification::INTERNAL_PROCESS => {
+                self.base_mut().set_process_internal(false);
+                if self.is_live && self.conductor.require(CONDUCTOR).is_none() {
+                    self.hear(&Notice::Stopped);
+                }
             }
             _ => {}
         }
@@ -106,7 +112,7 @@ impl INode for ChartPlayer {
 
 #[godot_api]
 impl ChartPlayer {
-    /// A note comes into view, [member lead_time] before it is due.
+    /// A note comes into view: [member lead_time] before it is due, unless the chart has scroll speeds.
     #[signal]
     fn note_appeared(note_index: i64);
     /// A note is due.
@@ -166,13 +172,13 @@ impl ChartPlayer {
 
     #[func]
     fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
-        let (id, old) = (self.base().instance_id(), self.get_conductor());
+        let (this, old) = (self.to_gd(), self.get_conductor());
         if old != conductor {
             old.into_iter()
-                .for_each(|mut old| old.bind_mut().players.remove(id));
+                .for_each(|mut old| old.bind_mut().players.remove(&this));
             conductor
                 .iter()
-                .for_each(|new| new.clone().bind_mut().players.add(id));
+                .for_each(|new| new.clone().bind_mut().players.add(&this));
             self.hear(&Notice::Stopped);
         }
         self.conductor.set(conductor);
@@ -197,6 +203,16 @@ impl ChartPlayer {
     #[func]
     pub fn get_lead_time(&self) -> f64 {
         self.feed.lead_time
+    }
+
+    #[func]
+    fn get_ignore_scroll_speeds(&self) -> bool {
+        self.feed.ignores_scroll_speeds
+    }
+
+    #[func]
+    fn set_ignore_scroll_speeds(&mut self, ignore: bool) {
+        self.feed.ignores_scroll_speeds = ignore;
     }
 
     #[func]

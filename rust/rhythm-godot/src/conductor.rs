@@ -22,10 +22,11 @@ use rhythm_core::tempo::{TempoChange, TempoMap};
 use crate::audio::{SongSource, SoundCache, Tap};
 use crate::chart::check_meter;
 use crate::chart_player::ChartPlayer;
+use crate::generation::Generation;
 use crate::link::Dependents;
 use crate::report::{self, OrReport};
 use device::Device;
-pub use dispatch::{JUST_BEFORE, Notice};
+pub use dispatch::{Conditions, JUST_BEFORE, Notice};
 use follow::Follow;
 pub use loan::Loan;
 
@@ -113,8 +114,7 @@ pub struct Conductor {
     time: Gd<Time>,
     /// The system time of the transport's readings.
     listened_at: f64,
-    /// Rises whenever what was about to be announced may no longer be due.
-    generation: u64,
+    generation: Generation,
     /// The song time up to which all has been announced.
     announced: f64,
     is_dispatching: bool,
@@ -127,8 +127,12 @@ impl INode for Conductor {
     // Internal processing, so that a script on the node can have its own `_process` and `_ready`.
     fn on_notification(&mut self, what: NodeNotification) {
         let react: fn(Gd<Self>) = match what {
-            NodeNotification::INTERNAL_PROCESS => Self::run_frame,
+            NodeNotification::INTERNAL_PROCESS if self.follow.player.is_set() => {
+                |this| Self::run_frame(this, true)
+            }
+            NodeNotification::INTERNAL_PROCESS => |this| Self::run_frame(this, false),
             NodeNotification::EXIT_TREE => return self.close_tap(),
+            NodeNotification::PREDELETE => return self.players.wake(),
             _ if Engine::singleton().is_editor_hint() => return,
             NodeNotification::POST_ENTER_TREE => return self.open_tap(),
             NodeNotification::READY if self.autoplay && self.state() == State::Stopped => {

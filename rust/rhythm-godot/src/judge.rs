@@ -19,6 +19,7 @@ use rhythm_core::rules::Rules;
 
 use crate::chart_player::ChartPlayer;
 use crate::conductor::{Conductor, Notice};
+use crate::generation::Generation;
 use crate::link::Link;
 use crate::report::{self, OrReport};
 use crate::rules::RhythmRules;
@@ -98,8 +99,7 @@ pub struct Judge {
     replayed_loop_start: f64,
     /// Called with the error of each press to the nearest note of its lane.
     pub press_watcher: Option<Callable>,
-    /// Rises whenever what was about to be announced may no longer be due.
-    generation: u64,
+    generation: Generation,
     base: Base<Node>,
 }
 
@@ -107,12 +107,11 @@ pub struct Judge {
 impl INode for Judge {
     fn on_notification(&mut self, what: NodeNotification) {
         let react: fn(Gd<Self>) = match what {
-            NodeNotification::ENTER_TREE => return self.base_mut().set_process_internal(true),
-            NodeNotification::INTERNAL_PROCESS
-                if self.game.is_some() && self.chart_player.was_freed() =>
-            {
-                self.chart_player.require(CHART_PLAYER);
-                return;
+            NodeNotification::INTERNAL_PROCESS => {
+                if self.game.is_some() {
+                    self.chart_player.require(CHART_PLAYER);
+                }
+                return self.base_mut().set_process_internal(false);
             }
             // Neither a lost focus nor a paused tree lets the releases through.
             NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT => {
@@ -200,13 +199,13 @@ impl Judge {
 
     #[func]
     fn set_chart_player(&mut self, player: Option<Gd<ChartPlayer>>) {
-        let (id, old) = (self.base().instance_id(), self.get_chart_player());
+        let (this, old) = (self.to_gd(), self.get_chart_player());
         if old != player {
             old.into_iter()
-                .for_each(|mut old| old.bind_mut().judges.remove(id));
+                .for_each(|mut old| old.bind_mut().judges.remove(&this));
             player
                 .iter()
-                .for_each(|new| new.clone().bind_mut().judges.add(id));
+                .for_each(|new| new.clone().bind_mut().judges.add(&this));
             self.forget_game();
         }
         self.chart_player.set(player);
@@ -265,12 +264,14 @@ impl Judge {
 impl Judge {
     pub fn forget_game(&mut self) {
         self.game = None;
-        self.generation += 1;
+        self.generation.advance();
     }
 
     /// `source` is the chart player's chart. The chart player is bound, so it cannot be asked.
     pub fn hear(&mut self, notice: &Notice, source: &Arc<Chart>) {
-        self.generation += u64::from(!matches!(notice, Notice::Edited(_)));
+        if !matches!(notice, Notice::Edited(_)) {
+            self.generation.advance();
+        }
         let Some(game) = &mut self.game else { return };
         match *notice {
             Notice::Started { .. }
@@ -287,8 +288,11 @@ impl Judge {
         }
     }
 
-    fn conductor(&self) -> Option<Gd<Conductor>> {
-        self.get_chart_player()?.bind().get_conductor()
+    /// The conductor, while it has the chart under way.
+    fn live_conductor(&self) -> Option<Gd<Conductor>> {
+        let player = self.get_chart_player()?;
+        let player = player.bind();
+        player.get_conductor().filter(|_| player.is_live())
     }
 
     /// The game, which follows changes to the chart and the rules until it has begun.

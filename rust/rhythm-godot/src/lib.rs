@@ -1,5 +1,6 @@
 //! Rhythm's Godot classes: thin adapters over `rhythm-core`.
 
+mod analyzer;
 mod audio;
 mod calibrator;
 mod chart;
@@ -7,6 +8,7 @@ mod chart_player;
 mod conductor;
 mod data;
 mod files;
+mod generation;
 mod input;
 mod judge;
 mod link;
@@ -31,6 +33,7 @@ unsafe impl ExtensionLibrary for Rhythm {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            analyzer::stop_workers();
             audio::wait_for_last_mix();
             chart::format::unregister();
             rules::RhythmRules::release_defaults();

@@ -1,6 +1,6 @@
 //! References between nodes, any of which may be freed at any moment.
 
-use std::marker::PhantomData;
+use std::rc::Rc;
 
 use godot::prelude::*;
 use rhythm_core::Invalid;
@@ -8,43 +8,42 @@ use rhythm_core::Invalid;
 use crate::report;
 
 /// A node that a designer wired in.
-pub struct Link<T> {
-    id: Option<InstanceId>,
+pub struct Link<T: GodotClass> {
+    node: Option<Gd<T>>,
     has_complained: bool,
-    class: PhantomData<T>,
 }
 
-impl<T> Default for Link<T> {
+impl<T: GodotClass> Default for Link<T> {
     fn default() -> Self {
         Self {
-            id: None,
+            node: None,
             has_complained: false,
-            class: PhantomData,
         }
     }
 }
 
 impl<T: GodotClass> Link<T> {
     pub fn get(&self) -> Option<Gd<T>> {
-        Gd::try_from_instance_id(self.id?).ok()
+        self.node.as_ref().and_then(if_alive)
     }
 
     pub fn set(&mut self, node: Option<Gd<T>>) {
-        *self = Self {
-            id: node.map(|node| node.instance_id()),
-            ..Self::default()
-        };
+        (self.node, self.has_complained) = (node, false);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.node.is_some()
     }
 
     pub fn was_freed(&self) -> bool {
-        self.id.is_some_and(|id| !id.lookup_validity())
+        self.is_set() && self.get().is_none()
     }
 
     /// The node in `property`, such as "Judge.chart_player". Its absence is logged once.
     pub fn require(&mut self, property: &str) -> Option<Gd<T>> {
         let node = self.get();
         if node.is_none() && !std::mem::replace(&mut self.has_complained, true) {
-            let cause = if self.id.is_some() {
+            let cause = if self.is_set() {
                 "was freed"
             } else {
                 "is not set"
@@ -59,30 +58,37 @@ impl<T: GodotClass> Link<T> {
 }
 
 /// The nodes that are wired to this one.
-pub struct Dependents<T>(Vec<InstanceId>, PhantomData<T>);
+pub struct Dependents<T: GodotClass>(Rc<[Gd<T>]>);
 
-impl<T> Default for Dependents<T> {
+impl<T: GodotClass> Default for Dependents<T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Self(Rc::new([]))
     }
 }
 
-impl<T: GodotClass> Dependents<T> {
-    pub fn add(&mut self, id: InstanceId) {
-        self.remove(id);
-        self.0.push(id);
+impl<T: Inherits<Node>> Dependents<T> {
+    pub fn add(&mut self, node: &Gd<T>) {
+        self.remove(node);
+        self.0 = self.each().chain([node.clone()]).collect();
     }
 
-    pub fn remove(&mut self, id: InstanceId) {
-        self.0
-            .retain(|other| *other != id && other.lookup_validity());
+    pub fn remove(&mut self, node: &Gd<T>) {
+        self.0 = self.each().filter(|other| other != node).collect();
     }
 
-    /// Each is looked up only as its turn comes, since the handlers of one may free the next.
+    /// Has each look at its link in the next frame, if it has not been freed by then as well.
+    pub fn wake(&self) {
+        self.each()
+            .for_each(|node| node.upcast().set_process_internal(true));
+    }
+
+    /// Each is checked only as its turn comes, since the handlers of one may free the next.
     pub fn each(&self) -> impl Iterator<Item = Gd<T>> + use<T> {
-        self.0
-            .clone()
-            .into_iter()
-            .filter_map(|id| Gd::try_from_instance_id(id).ok())
+        let nodes = Rc::clone(&self.0);
+        (0..nodes.len()).filter_map(move |index| if_alive(&nodes[index]))
     }
+}
+
+fn if_alive<T: GodotClass>(node: &Gd<T>) -> Option<Gd<T>> {
+    node.is_instance_valid().then(|| node.clone())
 }

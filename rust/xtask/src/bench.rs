@@ -14,7 +14,7 @@ use crate::{Godot, Workspace};
 pub enum Bench {
     /// The clock against a recording of the output (needs PulseAudio and ../shared)
     Clock,
-    /// Real key presses sent to a window (needs Xvfb and xdotool)
+    /// Real key presses sent to a window (needs Xvfb, libXtst and Python)
     Input,
     /// The cost of a note and of a frame
     Cost,

@@ -9,7 +9,7 @@ use rhythm_core::schedule::Due;
 use rhythm_core::tempo::TempoMap;
 
 use super::ChartPlayer;
-use crate::conductor::{JUST_BEFORE, Notice};
+use crate::conductor::{Conditions, JUST_BEFORE, Notice};
 use crate::data::to_dictionary;
 use crate::judge::Judge;
 
@@ -46,13 +46,16 @@ impl ChartPlayer {
             self.copy = Arc::clone(&self.source);
             self.feed
                 .restart(&self.copy, self.passed.unwrap_or(f64::MIN));
-            self.generation += 1;
+            self.generation.advance();
         }
     }
 
     pub fn edit(&mut self, edit: &LiveEdit) -> Result<(), Invalid> {
         self.copy();
         Arc::make_mut(&mut self.copy).apply(edit)?;
+        if !matches!(edit, LiveEdit::Append { .. }) {
+            self.feed.follow(&self.copy);
+        }
         self.tell_judges(&Notice::Edited(edit));
         Ok(())
     }
@@ -84,41 +87,45 @@ impl ChartPlayer {
             Notice::Stopped => (self.is_live, self.passed) = (false, None),
             Notice::Paused => {}
         }
-        self.generation += 1;
+        self.generation.advance();
         self.tell_judges(notice);
     }
 
     /// Emits what is due by `time`, here and in the judges, in order of time.
-    pub fn advance(mut this: Gd<Self>, time: f64, loop_end: Option<f64>) {
-        let generation = this.bind().generation;
-        let is_current =
-            |this: &Gd<Self>| this.is_instance_valid() && this.bind().generation == generation;
-        let peek = |this: &Self| this.feed.peek(&this.copy, time, loop_end);
-        while is_current(&this) && this.bind().is_live {
-            let (next, judges) = (peek(&this.bind()), this.bind().judges.each());
-            for judge in judges {
-                Judge::keep_up(judge, next.map_or(time, |(due_at, _)| due_at - JUST_BEFORE));
-                if !is_current(&this) {
-                    return;
-                }
+    pub fn advance(mut this: Gd<Self>, time: f64, conditions: Conditions) {
+        let peek = |this: &Self| this.feed.peek(&this.copy, time, conditions.loop_end);
+        let mut bound = this.bind_mut();
+        let ticket = bound.generation.ticket();
+        while bound.is_live {
+            let (next, judges) = (peek(&bound), bound.judges.each());
+            drop(bound);
+            let until = next.map_or(time, |(due_at, _)| due_at - JUST_BEFORE);
+            for judge in judges.take_while(|_| ticket.is_current()) {
+                Judge::keep_up(judge, until, conditions);
             }
-            match next {
-                // A handler has appended a note or changed the tempo.
-                _ if peek(&this.bind()) != next => {}
-                Some((_, due)) => Self::announce(&mut this, due),
-                None => {
-                    let mut this = this.bind_mut();
-                    return this.passed = Some(this.passed.map_or(time, |passed| passed.max(time)));
-                }
+            if !ticket.is_current() {
+                return;
             }
+            bound = this.bind_mut();
+            // A handler has appended a note or changed the tempo.
+            if peek(&bound) != next {
+                continue;
+            }
+            let player = &mut *bound;
+            let Some((_, due)) = next else {
+                return player.passed = Some(player.passed.map_or(time, |passed| passed.max(time)));
+            };
+            player.feed.take(&player.copy, due);
+            drop(bound);
+            Self::announce(&this, due);
+            if !ticket.is_current() {
+                return;
+            }
+            bound = this.bind_mut();
         }
     }
 
-    fn announce(this: &mut Gd<Self>, due: Due) {
-        {
-            let this = &mut *this.bind_mut();
-            this.feed.take(&this.copy, due);
-        }
+    fn announce(this: &Gd<Self>, due: Due) {
         match due {
             Due::Appeared(index) => this.signals().note_appeared().emit(index as i64),
             Due::Reached(index) => this.signals().note_reached().emit(index as i64),
@@ -149,6 +156,7 @@ impl ChartPlayer {
         }
         if self.copy().tempo != *tempo {
             Arc::make_mut(&mut self.copy).tempo = tempo.clone();
+            self.feed.follow(&self.copy);
         }
     }
 
@@ -159,6 +167,7 @@ impl ChartPlayer {
             .map(|chart| chart.bind().core())
             .unwrap_or_default();
         self.copy = Arc::clone(&self.source);
+        self.feed.follow(&self.copy);
         self.has_played = false;
     }
 

@@ -9,7 +9,8 @@ use crate::report::OrReport;
 
 #[godot_api(secondary)]
 impl ChartPlayer {
-    /// How far a note has come: 0 as it appears, 1 when it is due, and more once it is past.
+    /// How far a note has come: 0 as it appears, 1 when it is due, and more once it is past. It
+    /// follows the chart's scroll speeds, unless [member ignore_scroll_speeds] is on.
     #[func]
     fn get_progress(&mut self, note_index: i64) -> f64 {
         let time = self.read(note_index, "ChartPlayer.get_progress", Chart::time_of);
@@ -25,6 +26,14 @@ impl ChartPlayer {
             Chart::end_time_of,
         );
         time.map_or(0.0, |time| self.progress(time))
+    }
+
+    /// As [method get_progress], for something of your own that is due at `song_time`, such as a
+    /// bar line.
+    #[func]
+    fn get_progress_at(&mut self, song_time: f64) -> f64 {
+        self.copy();
+        self.progress(song_time)
     }
 
     /// Adds a note to the end of the copy, as it plays or just before its first [method play].

@@ -165,7 +165,7 @@ impl Conductor {
     }
 
     /// The beats between which a song that is under way repeats.
-    pub fn loop_beats(&self) -> Option<[f64; 2]> {
+    pub(super) fn loop_beats(&self) -> Option<[f64; 2]> {
         self.transport
             .loop_beats()
             .filter(|_| self.state() != State::Stopped)

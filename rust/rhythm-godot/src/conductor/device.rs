@@ -4,7 +4,7 @@ use godot::classes::{AudioServer, AudioStreamPlayer};
 use godot::prelude::*;
 
 use super::Conductor;
-use crate::audio::{SoundCache, Tap, system_time};
+use crate::audio::{SoundCache, Tap};
 use crate::input;
 
 /// No signal reports a change of device, so it is looked at this often.
@@ -92,8 +92,12 @@ impl Conductor {
         }
     }
 
-    pub(super) fn watch_device(mut this: Gd<Self>) {
-        let reason = this.bind_mut().device_news();
+    pub(super) fn tend_device(mut this: Gd<Self>) {
+        let reason = {
+            let mut this = this.bind_mut();
+            this.transport.maintain();
+            this.device_news()
+        };
         if let Some(reason) = reason {
             this.signals().interrupted().emit(&StringName::from(reason));
         }
@@ -104,7 +108,7 @@ impl Conductor {
         if !std::mem::replace(&mut self.device.was_stalled, is_stalled) && is_stalled {
             return Some("stalled");
         }
-        let now = system_time(&self.time);
+        let now = self.listened_at;
         if self.tap.is_none() || now < self.device.seen_at + SECONDS_BETWEEN_LOOKS {
             return None;
         }

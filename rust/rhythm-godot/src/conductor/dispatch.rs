@@ -8,6 +8,7 @@ use rhythm_core::tempo::TempoMap;
 
 use super::Conductor;
 use crate::chart_player::ChartPlayer;
+use crate::generation::Ticket;
 use crate::report::OrReport;
 
 /// Enough song time to come before a moment, once it is rounded to microseconds.
@@ -23,6 +24,16 @@ pub enum Notice<'a> {
     Paused,
     Stopped,
     Edited(&'a LiveEdit),
+}
+
+/// How the song is being played, as the nodes downstream need it at each step.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub rate: f64,
+    pub loop_beats: Option<[f64; 2]>,
+    pub loop_end: Option<f64>,
+    /// The song time before which no input is still on its way.
+    pub input_horizon: f64,
 }
 
 #[derive(PartialEq)]
@@ -57,67 +68,69 @@ impl Conductor {
 }
 
 impl Conductor {
-    pub(super) fn run_frame(mut this: Gd<Self>) {
-        Self::keep_up_with_player(this.clone());
+    pub(super) fn run_frame(mut this: Gd<Self>, is_following: bool) {
+        if is_following {
+            Self::keep_up_with_player(this.clone());
+        }
         if this.is_instance_valid() {
             Self::dispatch(&mut this);
         }
         if this.is_instance_valid() {
-            this.bind_mut().transport.maintain();
-            Self::watch_device(this);
+            Self::tend_device(this);
         }
     }
 
     /// Emits what is due, here and downstream. Inside a handler it leaves that to the outer call.
     pub fn dispatch(this: &mut Gd<Self>) {
-        let generation = {
-            let mut this = this.bind_mut();
-            this.listen();
-            if !this.is_playing() || std::mem::replace(&mut this.is_dispatching, true) {
-                return;
-            }
-            this.generation
-        };
-        Self::announce_due(this, generation);
-        if this.is_instance_valid() {
-            this.bind_mut().is_dispatching = false;
+        let mut bound = this.bind_mut();
+        bound.listen();
+        if !bound.is_playing() || std::mem::replace(&mut bound.is_dispatching, true) {
+            return;
         }
-    }
-
-    fn announce_due(this: &mut Gd<Self>, mut generation: u64) {
+        let mut ticket = bound.generation.ticket();
         for _ in 0..MOST_TICKS_AT_ONCE {
-            let step = this.bind().next_step();
+            let (step, conditions, players) =
+                (bound.next_step(), bound.conditions(), bound.players.each());
+            drop(bound);
             let until = match step {
                 Step::Tick(Tick { time, .. }) | Step::Turn(Turn { time, .. }) => time - JUST_BEFORE,
                 Step::Rest(time) => time,
             };
-            let is_current = |this: &Gd<Self>, generation| {
-                this.is_instance_valid() && this.bind().generation == generation
-            };
-            let (players, loop_times) = (
-                this.bind().players.each(),
-                this.bind().transport.loop_times(),
-            );
-            for player in players {
-                ChartPlayer::advance(player, until, loop_times.map(|[_, end]| end));
-                if !is_current(this, generation) {
-                    return;
-                }
+            for player in players.take_while(|_| ticket.is_current()) {
+                ChartPlayer::advance(player, until, conditions);
             }
             match step {
-                Step::Rest(time) => return this.bind_mut().announced = time,
+                _ if !ticket.is_current() => {}
+                Step::Rest(_) => {}
                 // A handler downstream has changed the tempo.
                 _ if this.bind().next_step() != step => {}
                 Step::Tick(tick) => Self::announce_tick(this, tick),
-                Step::Turn(turn) => generation += Self::announce_turn(this, turn),
+                Step::Turn(turn) => Self::announce_turn(this, turn, &mut ticket),
             }
-            if !is_current(this, generation) {
+            if !this.is_instance_valid() {
                 return;
             }
+            bound = this.bind_mut();
+            match step {
+                _ if !ticket.is_current() => {}
+                Step::Rest(time) => bound.announced = time,
+                _ => continue,
+            }
+            return bound.is_dispatching = false;
         }
-        let this = &mut *this.bind_mut();
+        let this = &mut *bound;
         this.ticks
             .skip_to(this.transport.tempo(), this.transport.song_time());
+        this.is_dispatching = false;
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        Conditions {
+            rate: self.get_rate(),
+            loop_beats: self.loop_beats(),
+            loop_end: self.transport.loop_times().map(|[_, end]| end),
+            input_horizon: self.input_horizon(),
+        }
     }
 
     fn next_step(&self) -> Step {
@@ -154,8 +167,8 @@ impl Conductor {
         }
     }
 
-    /// Returns by how much the turn itself raised the generation.
-    fn announce_turn(this: &mut Gd<Self>, turn: Turn) -> u64 {
+    /// A wrap ends the tickets of others, but renews `ticket`.
+    fn announce_turn(this: &mut Gd<Self>, turn: Turn, ticket: &mut Ticket) {
         let is_looping = {
             let mut this = this.bind_mut();
             this.transport.take_turn();
@@ -166,7 +179,7 @@ impl Conductor {
             if !is_looping {
                 this.signals().finished().emit();
             }
-            return 0;
+            return;
         };
         // The mixer may have wrapped just before the loop was cleared.
         let notice = if is_looping {
@@ -179,11 +192,11 @@ impl Conductor {
         };
         this.bind_mut().restart_ticks(to);
         this.bind_mut().notify(&notice);
+        *ticket = this.bind().generation.ticket();
         Self::announce_notices(this);
         if this.is_instance_valid() {
             this.signals().looped().emit();
         }
-        1
     }
 
     pub(super) fn begin_pass(&mut self, from: f64, start: f64) {
@@ -220,7 +233,9 @@ impl Conductor {
     }
 
     pub(super) fn notify(&mut self, notice: &Notice) {
-        self.generation += u64::from(!matches!(notice, Notice::Edited(_)));
+        if !matches!(notice, Notice::Edited(_)) {
+            self.generation.advance();
+        }
         for mut player in self.players.each() {
             player.bind_mut().hear(notice);
         }

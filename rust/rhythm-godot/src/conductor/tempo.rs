@@ -96,8 +96,7 @@ impl Conductor {
         self.unwrapped_time_at(input::event_time())
     }
 
-    /// The song time, counted likewise, before which no input is still on its way.
-    pub fn input_horizon(&self) -> f64 {
+    pub(super) fn input_horizon(&self) -> f64 {
         self.unwrapped_time_at(input::handled_until())
     }
 

@@ -2,7 +2,7 @@
 
 use godot::classes::display_server::Feature;
 use godot::classes::{
-    DisplayServer, Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion,
+    DisplayServer, Engine, Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion,
     InputEventKey, InputEventMouseButton, InputMap, Os,
 };
 use godot::global::{JoyButton, Key};
@@ -30,9 +30,30 @@ enum Control {
     Other(i32, i32),
 }
 
-/// The controls that are down, with their lanes.
 #[derive(Default)]
-pub struct Controls(Vec<(Control, usize)>);
+pub struct Controls {
+    /// The controls that are down, with their lanes.
+    down: Vec<(Control, usize)>,
+    /// The keys that came up in the frame `lifted_in`.
+    lifted: Vec<Control>,
+    lifted_in: u64,
+}
+
+impl Controls {
+    /// On X11 a key that comes up and goes down again between two polls is flagged as an echo,
+    /// though it is a new press.
+    fn is_repeat(&mut self, control: Control, event: &Gd<InputEvent>) -> bool {
+        let frame = Engine::singleton().get_process_frames();
+        if std::mem::replace(&mut self.lifted_in, frame) != frame {
+            self.lifted.clear();
+        }
+        if event.is_released() && !self.lifted.contains(&control) {
+            self.lifted.push(control);
+        }
+        event.is_echo()
+            && !(self.lifted.contains(&control) && DisplayServer::singleton().get_name() == "X11")
+    }
+}
 
 impl Control {
     fn of(event: &Gd<InputEvent>) -> Option<Self> {
@@ -40,7 +61,7 @@ impl Control {
         match_class! { event.clone(),
             key @ InputEventKey => {
                 let code = Some(key.get_physical_keycode()).filter(|code| *code != Key::NONE);
-                (!key.is_echo()).then(|| Self::Key(code.unwrap_or_else(|| key.get_keycode())))
+                Some(Self::Key(code.unwrap_or_else(|| key.get_keycode())))
             },
             button @ InputEventJoypadButton => Some(Self::PadButton(device, button.get_button_index())),
             axis @ InputEventJoypadMotion => Some(Self::Other(device, axis.get_axis().ord())),
@@ -103,7 +124,12 @@ impl Judge {
     pub fn is_lane_down(&self, lane: i64) -> bool {
         let is_pressed =
             usize::try_from(lane).is_ok_and(|lane| self.pressed_lanes.get(lane) == Some(&true));
-        is_pressed || self.controls.0.iter().any(|(_, held)| *held as i64 == lane)
+        is_pressed
+            || self
+                .controls
+                .down
+                .iter()
+                .any(|(_, held)| *held as i64 == lane)
     }
 
     /// The name of a lane's key on the player's keyboard, such as "F". It is empty if it has none.
@@ -135,19 +161,22 @@ impl Judge {
         let Some(control) = Control::of(event) else {
             return;
         };
-        if matches!(control, Control::Key(_))
-            && this.bind_mut().chart_player.require(CHART_PLAYER).is_none()
-        {
-            return;
-        }
-        let lanes = this.bind().lane_count();
-        for lane in 0..lanes {
-            let is_down = this.bind().reads_as(event, control, lane, lanes);
-            if let Some(is_down) = is_down {
+        let moves: Vec<_> = {
+            let mut judge = this.bind_mut();
+            if matches!(control, Control::Key(_))
+                && (judge.controls.is_repeat(control, event)
+                    || judge.chart_player.require(CHART_PLAYER).is_none())
+            {
+                return;
+            }
+            let lanes = judge.lane_count();
+            (0..lanes)
+                .filter_map(|lane| Some((lane, judge.reads_as(event, control, lane, lanes)?)))
+                .collect()
+        };
+        for (lane, is_down) in moves {
+            if this.is_instance_valid() {
                 Self::move_control(this.clone(), control, lane, is_down);
-                if !this.is_instance_valid() {
-                    return;
-                }
             }
         }
     }
@@ -158,7 +187,10 @@ impl Judge {
         }
         for lane in 0..MAX_LANES {
             if this.is_instance_valid() && this.bind().is_lane_down(lane as i64) {
-                this.bind_mut().controls.0.retain(|(_, held)| *held != lane);
+                this.bind_mut()
+                    .controls
+                    .down
+                    .retain(|(_, held)| *held != lane);
                 this.bind_mut().pressed_lanes[lane] = false;
                 Self::release_if_up(this.clone(), lane);
             }
@@ -166,7 +198,7 @@ impl Judge {
     }
 
     pub(super) fn release_lifted(this: Gd<Self>) {
-        let (input, held) = (Input::singleton(), this.bind().controls.0.clone());
+        let (input, held) = (Input::singleton(), this.bind().controls.down.clone());
         for (control, lane) in held {
             if !this.is_instance_valid() {
                 return;
@@ -201,19 +233,19 @@ impl Judge {
         let action = self
             .action_of(lane)
             .filter(|action| event.is_action(action))?;
-        Some(event.is_action_pressed(&action))
+        Some(event.is_action_pressed_ex(&action).allow_echo(true).done())
     }
 
     fn move_control(mut this: Gd<Self>, control: Control, lane: usize, is_down: bool) {
-        let was_down = this.bind().controls.0.contains(&(control, lane));
+        let was_down = this.bind().controls.down.contains(&(control, lane));
         let is_replaying = this.bind().is_replaying();
         if is_down && !was_down && !is_replaying {
-            this.bind_mut().controls.0.push((control, lane));
+            this.bind_mut().controls.down.push((control, lane));
             Self::request_now(this, Action::Press, lane);
         } else if was_down && !is_down {
             this.bind_mut()
                 .controls
-                .0
+                .down
                 .retain(|held| *held != (control, lane));
             Self::release_if_up(this, lane);
         }

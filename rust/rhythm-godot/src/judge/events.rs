@@ -6,30 +6,34 @@ use rhythm_core::judge::{Action, Event, Micros};
 use super::{Judge, RhythmHit};
 
 impl Judge {
-    /// Takes one event at a time, so that a handler sees the totals of each, and may do anything.
-    pub(super) fn announce_events(mut this: Gd<Self>, until: Option<Micros>) {
-        let mut generation = None;
-        while this.is_instance_valid() {
-            let mut judge = this.bind_mut();
-            let is_current = *generation.get_or_insert(judge.generation) == judge.generation;
-            let Some(game) = &mut judge.game else { return };
-            let Some(event) = game.next_event(until.filter(|_| is_current)) else {
-                return;
+    /// Emits the events that are due by the time which `prepare` gives, or without one those that
+    /// are decided. It takes one at a time, so that a handler sees the totals of each, and may do
+    /// anything.
+    pub(super) fn announce_events(
+        mut this: Gd<Self>,
+        prepare: impl FnOnce(&mut Self) -> Option<Micros>,
+    ) {
+        let mut judge = this.bind_mut();
+        let (until, ticket) = (prepare(&mut judge), judge.generation.ticket());
+        while let Some(game) = &mut judge.game
+            && let Some(event) = game.next_event(until.filter(|_| ticket.is_current()))
+        {
+            let hit = match &event {
+                Event::Judged(hit) => Some(RhythmHit::of(hit, game)),
+                _ => None,
             };
-            if let Event::Judged(hit) = event {
-                let hit = RhythmHit::of(&hit, game);
-                drop(judge);
-                this.signals().judged().emit(&hit);
-                continue;
-            }
             drop(judge);
             match event {
+                Event::Judged(_) => hit.iter().for_each(|hit| this.signals().judged().emit(hit)),
                 Event::Stray(lane) => this.signals().stray_pressed().emit(lane as i64),
                 Event::LifeDepleted => this.signals().life_depleted().emit(),
                 Event::Finished => this.signals().finished().emit(),
                 Event::Replayed(act) => Self::reenact(&mut this, act),
-                Event::Judged(_) => {}
             }
+            if !this.is_instance_valid() {
+                return;
+            }
+            judge = this.bind_mut();
         }
     }
 

@@ -46,7 +46,7 @@ impl Judge {
         let Some(mut player) = this.bind().get_chart_player() else {
             return;
         };
-        let conductor = this.bind().conductor().filter(|_| player.bind().is_live());
+        let conductor = this.bind().live_conductor();
         let mut move_lane = |action, lane: usize| {
             this.bind_mut().pressed_lanes[lane] = action == Action::Press;
             Self::announce_lane(this, action, lane);

@@ -6,7 +6,7 @@ use rhythm_core::judge::{Act, Action, Game, Micros, Request, micros};
 use rhythm_core::tempo::TIME_RANGE;
 
 use super::{CHART_PLAYER, Judge};
-use crate::conductor::Conductor;
+use crate::conductor::{Conditions, Conductor};
 use crate::input;
 use crate::report::OrReport;
 
@@ -16,9 +16,8 @@ impl Judge {
     /// count-in it can only take up a hold again, and with no song under way it is not judged.
     #[func(gd_self)]
     fn press(mut this: Gd<Self>, lane: i64) {
-        let lane = this.bind_mut().check_lane(lane, "Judge.press");
-        if let Some(lane) = lane.filter(|_| !this.bind().is_replaying()) {
-            this.bind_mut().pressed_lanes[lane] = true;
+        let lane = this.bind_mut().hold_lane(lane, true, "Judge.press");
+        if let Some(lane) = lane {
             Self::request_now(this, Action::Press, lane);
         }
     }
@@ -26,9 +25,8 @@ impl Judge {
     /// Lets go of a lane now, unless a key still holds it down.
     #[func(gd_self)]
     fn release(mut this: Gd<Self>, lane: i64) {
-        let lane = this.bind_mut().check_lane(lane, "Judge.release");
-        if let Some(lane) = lane.filter(|_| !this.bind().is_replaying()) {
-            this.bind_mut().pressed_lanes[lane] = false;
+        let lane = this.bind_mut().hold_lane(lane, false, "Judge.release");
+        if let Some(lane) = lane {
             Self::release_if_up(this, lane);
         }
     }
@@ -69,57 +67,48 @@ impl Judge {
         if let Some(time) = time.or_report("Judge.advance_to")
             && this.bind_mut().chart_player.require(CHART_PLAYER).is_some()
         {
-            let until = this.bind_mut().game_time(time);
-            Self::announce_events(this, Some(until));
+            Self::announce_events(this, |judge| {
+                Some(judge.game_time(time, judge.conditions()))
+            });
         }
     }
 }
 
 impl Judge {
     /// Announces what is due by a time of the song that is playing.
-    pub fn keep_up(mut this: Gd<Self>, song_time: f64) {
-        let until = this.bind_mut().game_time_to_settle(song_time);
-        Self::announce_events(this, Some(until));
-    }
-
-    /// No note is missed while a press that would have hit it may be waiting for a poll.
-    fn game_time_to_settle(&mut self, song_time: f64) -> Micros {
-        let time = self.game_time(song_time);
-        let awaits_input = self.game.as_ref().is_some_and(Game::awaits_input);
-        let Some(conductor) = self.conductor().filter(|_| awaits_input) else {
-            return time;
-        };
-        if self.precise_input {
-            input::want_polling();
-        }
-        let horizon = conductor.bind().input_horizon();
-        time - micros((song_time - horizon).max(0.0))
+    pub fn keep_up(this: Gd<Self>, song_time: f64, conditions: Conditions) {
+        Self::announce_events(this, |judge| {
+            let time = judge.game_time(song_time, Some(conditions));
+            if !judge.game.as_ref().is_some_and(Game::awaits_input) {
+                return Some(time);
+            }
+            if judge.precise_input {
+                input::want_polling();
+            }
+            // No note is missed while a press that would have hit it may be waiting for a poll.
+            Some(time - micros((song_time - conditions.input_horizon).max(0.0)))
+        });
     }
 
     /// Asks for a lane at the time of the input that is being handled.
-    pub(super) fn request_now(mut this: Gd<Self>, action: Action, lane: usize) {
-        let conductor = this.bind().conductor();
-        if let Some(mut conductor) = conductor.clone() {
-            // Beats and notes that were due before it are announced first.
-            Conductor::dispatch(&mut conductor);
-        }
+    pub(super) fn request_now(this: Gd<Self>, action: Action, lane: usize) {
+        let Some(mut conductor) = this.bind().live_conductor() else {
+            return Self::announce_lane(&this, action, lane);
+        };
+        // Beats and notes that were due before it are announced first.
+        Conductor::dispatch(&mut conductor);
         if !this.is_instance_valid() {
             return;
         }
-        let is_live = this
-            .bind()
-            .get_chart_player()
-            .is_some_and(|player| player.bind().is_live());
-        let Some(mut conductor) =
-            conductor.filter(|conductor| is_live && conductor.is_instance_valid())
-        else {
+        let Some(mut conductor) = this.bind().live_conductor() else {
             return Self::announce_lane(&this, action, lane);
         };
-        let (song_time, stands_still) = {
+        let (song_time, stands_still, conditions) = {
             let mut conductor = conductor.bind_mut();
             (
                 conductor.input_time(),
                 conductor.is_paused() || conductor.get_count_in() > 0.0,
+                conductor.conditions(),
             )
         };
         let action = if stands_still && action == Action::Press {
@@ -127,16 +116,12 @@ impl Judge {
         } else {
             action
         };
-        let time = this.bind_mut().game_time(song_time);
-        Self::submit(
-            this,
-            Request {
-                id: None,
-                action,
-                lane,
-                time,
-            },
-        );
+        Self::submit(this, |judge| Request {
+            id: None,
+            action,
+            lane,
+            time: judge.game_time(song_time, Some(conditions)),
+        });
     }
 
     pub(super) fn release_if_up(this: Gd<Self>, lane: usize) {
@@ -157,7 +142,8 @@ impl Judge {
         id: i64,
         place: &str,
     ) {
-        let Some(lane) = this.bind_mut().check_lane(lane, place) else {
+        let mut judge = this.bind_mut();
+        let Some(lane) = judge.check_lane(lane, place) else {
             return;
         };
         let Some(time) =
@@ -165,51 +151,60 @@ impl Judge {
         else {
             return;
         };
+        let conditions = judge.conditions();
         let request = Request {
             id: (id >= 0).then_some(id),
             action,
             lane,
-            time: this.bind_mut().game_time(time),
+            time: judge.game_time(time, conditions),
         };
-        if this.bind_mut().game().has_seen(request.id) || this.bind().is_replaying() {
-            return this.bind_mut().game().request(request);
+        if judge.game().has_seen(request.id) || judge.is_replaying() {
+            return judge.game().request(request);
         }
+        drop(judge);
         // What was due before it comes first, and a handler of that may yet change the tempo.
-        Self::announce_events(this.clone(), Some(request.time));
+        Self::announce_events(this.clone(), |_| Some(request.time));
         if this.is_instance_valid() {
-            this.bind_mut().pressed_lanes[lane] = action == Action::Press;
-            Self::submit(this, request);
+            Self::submit(this, |judge| {
+                judge.pressed_lanes[lane] = action == Action::Press;
+                request
+            });
         }
     }
 
-    fn submit(mut this: Gd<Self>, request: Request) {
-        let watcher = this.bind().press_watcher.clone();
+    fn submit(mut this: Gd<Self>, prepare: impl FnOnce(&mut Self) -> Request) {
+        let mut judge = this.bind_mut();
+        let request = prepare(&mut judge);
+        let watcher = judge.press_watcher.clone();
         let watcher = watcher.filter(|_| request.action == Action::Press);
-        let error = {
-            let mut this = this.bind_mut();
-            let game = this.game();
-            // A handler may have changed the chart since the lane was checked.
-            if request.lane >= game.chart().lanes() {
-                return;
-            }
-            game.request(request);
-            watcher
-                .as_ref()
-                .and_then(|_| game.error_to_nearest(request.lane, request.time))
-        };
+        let game = judge.game();
+        // A handler may have changed the chart since the lane was checked.
+        if request.lane >= game.chart().lanes() {
+            return;
+        }
+        game.request(request);
+        let error = watcher
+            .as_ref()
+            .and_then(|_| game.error_to_nearest(request.lane, request.time));
+        drop(judge);
         Self::announce_lane(&this, request.action, request.lane);
-        Self::announce_events(this, None);
+        if this.is_instance_valid() {
+            Self::announce_events(this, |_| None);
+        }
         if let Some((watcher, error)) = watcher.filter(Callable::is_valid).zip(error) {
             watcher.call(vslice![error]);
         }
     }
 
+    fn conditions(&self) -> Option<Conditions> {
+        let conductor = self.get_chart_player()?.bind().get_conductor()?;
+        Some(conductor.bind().conditions())
+    }
+
     /// Brings the game up to date with the song's conditions, and puts a song time on its clock.
-    fn game_time(&mut self, song_time: f64) -> Micros {
-        let (rate, loop_beats) = self.conductor().map_or((1.0, None), |conductor| {
-            let conductor = conductor.bind();
-            (conductor.get_rate(), conductor.loop_beats())
-        });
+    fn game_time(&mut self, song_time: f64, conditions: Option<Conditions>) -> Micros {
+        let (rate, loop_beats) =
+            conditions.map_or((1.0, None), |song| (song.rate, song.loop_beats));
         let (plays_itself, offset) = (self.auto_hit, self.input_offset);
         let game = self.game();
         for act in [
@@ -222,6 +217,15 @@ impl Judge {
         // A replay's times have had their own offset taken off, and no hand is late in auto-play.
         let has_offset = !game.is_replay() && !plays_itself;
         micros(song_time - if has_offset { offset * rate } else { 0.0 })
+    }
+
+    /// Notes what a script did to a lane, and gives the lane unless it is refused.
+    fn hold_lane(&mut self, lane: i64, is_down: bool, place: &str) -> Option<usize> {
+        let lane = self
+            .check_lane(lane, place)
+            .filter(|_| !self.is_replaying())?;
+        self.pressed_lanes[lane] = is_down;
+        Some(lane)
     }
 
     fn check_lane(&mut self, lane: i64, place: &str) -> Option<usize> {

@@ -46,7 +46,7 @@ pub(super) fn in_a_window(workspace: &Workspace, godot: &Godot, script: &str) ->
     Command::new("xvfb-run")
         .args(["--auto-servernum", "--server-args=-screen 0 1280x720x24"])
         .arg(godot.path())
-        .args(["--no-header", "--audio-driver", "Dummy", "--disable-vsync"])
+        .args(["--no-header", "--audio-driver", "Dummy"])
         .arg("--path")
         .arg(workspace.project())
         .arg("--script")
