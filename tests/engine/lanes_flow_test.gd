@@ -70,7 +70,7 @@ func test_the_result_counts_each_tier_and_its_replay_gives_the_same():
 
 func test_a_steady_bias_is_corrected_once_and_holds_for_the_next_game():
 	await _play_late_by(0.03)
-	assert_equal(words_of(part("Bias").get_node("%Message")), "Your hits were steadily 30 ms late.")
+	assert_equal(words_of(part("Bias").get_node("%Message")), "You usually hit 30 ms late.")
 	Hands.click(part("Bias").get_node("%Correct"))
 	assert_true(not part("Bias").get_node("%Correct").visible)
 	await frames()

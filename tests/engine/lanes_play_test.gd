@@ -62,6 +62,7 @@ func test_the_display_shows_the_tier_its_error_the_combo_and_the_multiplier():
 func test_escape_pauses_and_counts_back_in():
 	await open(Setup.GAME, {"setup": setup_of([[FAR, 0]])})
 	var conductor = part("Conductor")
+	part("Hud").get_node("%Combo").pop("12")
 	Hands.tap_key(KEY_ESCAPE)
 	var time = conductor.get_song_time()
 	await frames(3)
@@ -69,6 +70,7 @@ func test_escape_pauses_and_counts_back_in():
 	Hands.tap_key(KEY_ENTER)
 	assert_true(conductor.get_count_in() > 0.0 and not _pause("Menu").visible)
 	assert_equal(conductor.get_song_time(), time)
+	assert_equal(part("Hud").get_node("%Combo").modulate.a, 0.0, "the count has the middle")
 	await until(func(): return _pause("Count").text != "")
 	await until(func(): return conductor.get_song_time() > time and _pause("Count").text == "")
 

@@ -29,7 +29,7 @@ func test_every_text_in_a_script_has_a_spanish_translation():
 	var texts = []
 	for path in _files("gd"):
 		for found in text.search_all(unseen.sub(FileAccess.get_file_as_string(path), "", true)):
-			texts.append(found.get_string(1) + found.get_string(2))
+			texts.append((found.get_string(1) + found.get_string(2)).c_unescape())
 	_assert_translated(texts)
 
 

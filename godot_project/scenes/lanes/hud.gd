@@ -50,9 +50,14 @@ func begin(setup: Setup, is_replay: bool) -> void:
 	_life.max_value = maxf(judge.rules.max_life, 1.0)
 	_life.value = _life.max_value
 	_accuracy.text = Wording.percent(100.0)
-	for label: Label in [_combo, _tier, _error]:
-		label.modulate.a = 0.0
+	clear_middle()
 	judge.judged.connect(_on_judged)
+
+
+## Leaves the middle of the screen empty until the next result or count.
+func clear_middle() -> void:
+	for label: Label in [_combo, _tier, _error, _count]:
+		label.modulate.a = 0.0
 
 
 ## Shows how much of the song has gone by, from 0 to 1.

@@ -19,7 +19,7 @@ float noise(vec2 cell) {
 void fragment() {
 	float unit = min(extent.x, extent.y);
 	float pixel = 1.0 / unit;
-	vec2 place = (UV - vec2(0.5, 0.46)) * extent * pixel;
+	vec2 place = (UV - 0.5) * extent * pixel + vec2(0.0, 0.04);
 	float radius = length(place);
 	float phase = fract(beat);
 	float pulse = (1.0 - phase) * (1.0 - phase) * (1.0 - phase);

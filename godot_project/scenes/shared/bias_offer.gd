@@ -17,7 +17,7 @@ func _ready() -> void:
 func offer(errors: PackedFloat64Array) -> void:
 	_bias = Calibrator.find_bias(errors)
 	visible = _bias != 0.0
-	%Message.text = tr("Your hits were steadily %s.") % Wording.error(_bias)
+	%Message.text = tr("You usually hit %s.") % Wording.error(_bias)
 
 
 func _on_correct_pressed() -> void:

@@ -18,9 +18,9 @@ const _TEST_TAPS: int = 12
 ## The test is a hidden measurement on a beat that is both heard and seen, and is never applied.
 const _TEST: int = Calibrator.MODE_HIDDEN
 const _INSTRUCTIONS: Dictionary[int, String] = {
-	Calibrator.MODE_AUDIO: "Listen, and tap on every click. Use any key, or tap the screen.",
-	Calibrator.MODE_VISUAL: "Watch, and tap as each note lands. Use any key, or tap the screen.",
-	_TEST: "Now tap to the notes and the clicks. Your taps should sit on the line.",
+	Calibrator.MODE_AUDIO: "Listen, and tap on every click.\nUse any key, or tap the screen.",
+	Calibrator.MODE_VISUAL: "Watch, and tap as each note lands.\nUse any key, or tap the screen.",
+	_TEST: "Now tap to the notes and the clicks.\nYour taps should sit on the line.",
 }
 
 ## How many taps make a measurement.
