@@ -8,6 +8,16 @@ use godot::global::{Error, error_string};
 use godot::prelude::*;
 use rhythm_core::{Invalid, storage};
 
+/// Only FileAccess sees into an exported pack or an Android document.
+pub fn open(path: &GString) -> Result<Gd<FileAccess>, Invalid> {
+    FileAccess::open(path, ModeFlags::READ).ok_or_else(|| {
+        Invalid(match FileAccess::get_open_error() {
+            Error::ERR_FILE_NOT_FOUND => "the file is missing".into(),
+            error => format!("cannot be read ({})", error_string(error.ord().into())),
+        })
+    })
+}
+
 /// The bytes of a file. A refusal names the path.
 pub fn read(path: &GString, limit_bytes: u64) -> Result<Vec<u8>, Invalid> {
     read_packed(path, limit_bytes).map(|bytes| bytes.to_vec())
@@ -16,13 +26,7 @@ pub fn read(path: &GString, limit_bytes: u64) -> Result<Vec<u8>, Invalid> {
 /// As [`read`], without a copy, for bytes that go back to the engine.
 pub fn read_packed(path: &GString, limit_bytes: u64) -> Result<PackedByteArray, Invalid> {
     let refuse = |cause: String| Err(Invalid(cause).at(path));
-    // Only FileAccess sees into an exported pack or an Android document.
-    let Some(mut file) = FileAccess::open(path, ModeFlags::READ) else {
-        return refuse(match FileAccess::get_open_error() {
-            Error::ERR_FILE_NOT_FOUND => "the file is missing".into(),
-            error => format!("cannot be read ({})", error_string(error.ord().into())),
-        });
-    };
+    let mut file = open(path).map_err(|error| error.at(path))?;
     let length = file.get_length();
     if length > limit_bytes {
         let limit = limit_bytes as f64 / f64::from(1 << 20);

@@ -47,6 +47,10 @@ impl SongSource {
             stream,
         }
     }
+
+    pub fn sample_rate(&self) -> Option<f64> {
+        self.sample_rate
+    }
 }
 
 fn lap(stream: &Gd<AudioStream>) -> Option<[f64; 2]> {

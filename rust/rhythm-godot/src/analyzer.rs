@@ -1,0 +1,214 @@
+//! `RhythmAnalyzer`: a song's analysis, and charts generated from it.
+
+mod cache;
+mod file;
+mod playable;
+mod results;
+mod song;
+mod stream;
+mod worker;
+
+use godot::classes::{AudioStream, Engine};
+use godot::prelude::*;
+use rhythm_core::Invalid;
+
+use crate::report::OrReport;
+use song::{Request, Song};
+use worker::Worker;
+pub use worker::stop_workers;
+
+/// Finds a song's tempo and beats, and generates charts from it.
+///
+/// Analyse a song once, then call [method generate] as often as you like:
+///
+/// ```gdscript
+/// var analyzer := RhythmAnalyzer.new()
+///
+/// func play_song(path: String) -> void:
+///     analyzer.analyze_file(path)
+///     if await analyzer.finished == RhythmAnalyzer.SUCCEEDED:
+///         $ChartPlayer.chart = analyzer.generate("expert", 4)
+///         $ChartPlayer.play()
+///     else:
+///         $Label.text = analyzer.get_problem()
+/// ```
+///
+/// The work is done on another thread, and signals arrive on the main one. Keep a reference while
+/// it works: dropping the last one, or quitting, stops the work without a signal.
+#[derive(GodotClass)]
+#[class(tool, init, base = RefCounted)]
+pub struct RhythmAnalyzer {
+    /// If set, such as to `"user://analyses"`, each analysis is saved in this folder, and a song
+    /// that is found there is not analysed again. Its files may be deleted at any time.
+    #[var]
+    cache_folder: GString,
+    /// Whether generated charts have holds, on sustained sounds.
+    #[var]
+    #[init(val = true)]
+    use_holds: bool,
+    /// Each seed gives another chart of the same song, and always the same one.
+    #[var]
+    chart_seed: i64,
+
+    worker: Option<Worker<Result<Song, Invalid>>>,
+    announced_progress: f32,
+    song: Option<Song>,
+    /// An index into the song's readings.
+    reading: usize,
+    problem: GString,
+    base: Base<RefCounted>,
+}
+
+#[godot_api]
+impl RhythmAnalyzer {
+    /// The song has a beat, and charts can be generated.
+    #[constant]
+    const SUCCEEDED: i64 = 0;
+    /// The song was read, but has no tempo. Its stream and waveform are there, and so is
+    /// [method generate_for], on a tempo that you supply.
+    #[constant]
+    const NO_STEADY_BEAT: i64 = 1;
+    /// The song could not be read. [method get_problem] says why.
+    #[constant]
+    const FAILED: i64 = 2;
+    /// [method cancel] was called, or another analysis was started.
+    #[constant]
+    const CANCELLED: i64 = 3;
+
+    /// More of the work is done: `share` rises towards 1, at most once a frame.
+    #[signal]
+    fn progressed(share: f64);
+
+    /// An analysis has ended, with [constant SUCCEEDED], [constant NO_STEADY_BEAT],
+    /// [constant FAILED] or [constant CANCELLED]. It is emitted once for each, and never before the
+    /// call that started it returns.
+    #[signal]
+    fn finished(outcome: i64);
+
+    /// Starts on an MP3, Ogg Vorbis, FLAC, WAV or AAC file of up to 2 hours, at any path that
+    /// [FileAccess] opens, or on a sound imported into the project. The last song is forgotten.
+    #[func(gd_self)]
+    fn analyze_file(this: Gd<Self>, path: GString) {
+        Self::start(this, Request::for_file(&path));
+    }
+
+    /// Starts on a stream, which is played through once in silence. The last song is forgotten.
+    #[func(gd_self)]
+    fn analyze_stream(this: Gd<Self>, stream: Option<Gd<AudioStream>>) {
+        let stream = stream.ok_or_else(|| Invalid("there is no stream to analyse".into()));
+        Self::start(this, stream.map(Request::for_stream));
+    }
+
+    /// Stops the analysis that is under way, if any, and emits [signal finished] at once.
+    #[func(gd_self)]
+    fn cancel(mut this: Gd<Self>) {
+        let worker = this.bind_mut().worker.take();
+        if worker.map(drop).is_some() {
+            this.signals().finished().emit(Self::CANCELLED);
+        }
+    }
+
+    /// Whether an analysis is under way.
+    #[func]
+    fn is_busy(&self) -> bool {
+        self.worker.is_some()
+    }
+
+    /// After [constant FAILED] or [constant NO_STEADY_BEAT], the file's name and the cause, as plain
+    /// text for a player. Otherwise it is empty. These are not logged.
+    #[func]
+    fn get_problem(&self) -> GString {
+        self.problem.clone()
+    }
+
+    #[func(gd_self, rename = _poll)]
+    fn poll(mut this: Gd<Self>) {
+        let outcome = this.bind_mut().collect();
+        let progress = this.bind_mut().new_progress();
+        follow_frames(&this);
+        if let Some(outcome) = outcome {
+            this.signals().finished().emit(outcome);
+        } else if let Some(share) = progress {
+            this.signals().progressed().emit(f64::from(share));
+        }
+    }
+}
+
+impl RhythmAnalyzer {
+    fn start(mut this: Gd<Self>, request: Result<Request, Invalid>) {
+        Self::cancel(this.clone());
+        {
+            let mut analyzer = this.bind_mut();
+            let cache = cache::Cache::new(&analyzer.cache_folder);
+            analyzer.worker = Some(Worker::start(move |progress| {
+                request?.carry_out(&cache, progress)
+            }));
+            analyzer.announced_progress = 0.0;
+            analyzer.song = None;
+            analyzer.reading = 0;
+            analyzer.problem = GString::new();
+        }
+        // A script may start before there is a scene tree.
+        this.call_deferred("_poll", &[]);
+    }
+
+    /// The outcome, if the worker has just ended.
+    fn collect(&mut self) -> Option<i64> {
+        let result = self.worker.as_ref()?.result()?.and_then(|song| song);
+        self.worker = None;
+        Some(match result {
+            Ok(song) => {
+                let beat = song.timing(0).map(drop);
+                self.song = Some(song);
+                beat.map_or_else(
+                    |problem| self.fail(&problem, Self::NO_STEADY_BEAT),
+                    |()| Self::SUCCEEDED,
+                )
+            }
+            Err(problem) => self.fail(&problem, Self::FAILED),
+        })
+    }
+
+    fn fail(&mut self, problem: &Invalid, outcome: i64) -> i64 {
+        self.problem = (&problem.0).into();
+        outcome
+    }
+
+    fn new_progress(&mut self) -> Option<f32> {
+        let share = self.worker.as_ref()?.progress();
+        (share > self.announced_progress).then(|| {
+            self.announced_progress = share;
+            share
+        })
+    }
+
+    /// What `work` makes of the song, or nothing once its refusal has been logged.
+    fn with_song<T>(
+        &self,
+        method: &str,
+        work: impl FnOnce(&Song) -> Result<T, Invalid>,
+    ) -> Option<T> {
+        let missing = || Invalid("no song has been analysed: wait for the signal finished".into());
+        let song = self.song.as_ref().ok_or_else(missing);
+        song.and_then(work)
+            .or_report(&format!("RhythmAnalyzer.{method}"))
+    }
+}
+
+/// Polls on each frame while there is work, so that the worker never calls into an object.
+fn follow_frames(analyzer: &Gd<RhythmAnalyzer>) {
+    let main_loop = Engine::singleton().get_main_loop();
+    let Some(mut tree) = main_loop.and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok())
+    else {
+        return;
+    };
+    let poll = analyzer.callable("_poll");
+    match (
+        analyzer.bind().is_busy(),
+        tree.is_connected("process_frame", &poll),
+    ) {
+        (true, false) => drop(tree.connect("process_frame", &poll)),
+        (false, true) => tree.disconnect("process_frame", &poll),
+        _ => {}
+    }
+}

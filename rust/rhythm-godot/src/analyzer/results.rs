@@ -1,0 +1,174 @@
+//! What a script asks of an analysed song.
+
+use godot::classes::AudioStream;
+use godot::prelude::*;
+use rhythm_analysis::{ReadingKind, Recipe, generate};
+use rhythm_core::Invalid;
+use rhythm_core::chart::Chart;
+
+use super::RhythmAnalyzer;
+use super::song::Song;
+use crate::chart::{RhythmChart, check_lanes};
+
+const MAX_COLUMNS: i64 = 65_536;
+
+#[godot_api(secondary)]
+impl RhythmAnalyzer {
+    /// The song as a stream that Godot can play, or `null` with no song. FLAC and AAC are decoded
+    /// into memory, at about 10 MB a minute.
+    #[func]
+    fn get_stream(&self) -> Option<Gd<AudioStream>> {
+        self.song.as_ref().map(|song| song.stream.clone())
+    }
+
+    /// The title in the file's tags, or else the file's name. Show it as plain text.
+    #[func]
+    fn get_title(&self) -> GString {
+        self.read(|song| (&song.info.title).into())
+    }
+
+    /// The artist in the file's tags, if any.
+    #[func]
+    fn get_artist(&self) -> GString {
+        self.read(|song| (&song.info.artist).into())
+    }
+
+    /// A hash of the song's content, the same under any name, to keep scores by. It is empty for a
+    /// stream that is not Ogg Vorbis, MP3 or WAV.
+    #[func]
+    fn get_song_id(&self) -> GString {
+        self.read(|song| (&song.id).into())
+    }
+
+    /// The tempo that holds for most of the song, by the chosen reading. It is 0 with no beat.
+    #[func]
+    fn get_bpm(&self) -> f64 {
+        self.read(|song| song.bpm(self.reading))
+    }
+
+    /// How clearly the song follows the beat that was detected, from 0 to 1.
+    #[func]
+    fn get_confidence(&self) -> f64 {
+        self.read(|song| song.analysis.confidence.into())
+    }
+
+    /// The ways to hear the beat: the detected one, then the others from the likeliest down. Each
+    /// has `kind` (`"detected"`, `"half"`, `"double"` or `"shifted"` by half a beat), `bpm`,
+    /// `first_beat` and `likelihood` (1 for the detected one). See [method choose_reading].
+    #[func]
+    fn get_readings(&self) -> Array<VarDictionary> {
+        let describe = |song: &Song, index: usize| {
+            let first_beat = song.timing(index).ok()?.timing().first_beat;
+            let other = index
+                .checked_sub(1)
+                .map(|index| &song.analysis.alternatives[index]);
+            let kind = match other.map(|reading| reading.kind) {
+                None => "detected",
+                Some(ReadingKind::Half) => "half",
+                Some(ReadingKind::Double) => "double",
+                Some(ReadingKind::Shifted) => "shifted",
+            };
+            Some(vdict! {
+                "kind" => kind,
+                "bpm" => song.bpm(index),
+                "first_beat" => first_beat,
+                "likelihood" => other.map_or(1.0, |reading| reading.likelihood),
+            })
+        };
+        self.read(|song| (0..).map_while(|index| describe(song, index)).collect())
+    }
+
+    /// Overrules the detected beat: later charts use the reading at `index` of
+    /// [method get_readings]. Each song starts at 0.
+    #[func]
+    fn choose_reading(&mut self, index: i64) {
+        let checked = self.with_song("choose_reading", |song| {
+            song.timing(0)?;
+            Invalid::unless_within("index", index, 0..=song.analysis.alternatives.len() as i64)
+        });
+        self.reading = checked.map_or(self.reading, |index| index as usize);
+    }
+
+    /// The song times at which sounds begin, as measured and not put on any grid.
+    #[func]
+    fn get_onsets(&self) -> PackedFloat64Array {
+        self.read(|song| {
+            song.analysis
+                .onsets
+                .iter()
+                .map(|onset| onset.time)
+                .collect()
+        })
+    }
+
+    /// The outline of the song between two song times, in up to 65,536 `columns`. Each has its
+    /// lowest sample in `x` and its highest in `y`, from -1 to 1, and is zero outside the song. The
+    /// finest detail is about 3 ms.
+    #[func]
+    fn get_waveform(&self, from: f64, to: f64, columns: i64) -> PackedVector2Array {
+        let outline = self.with_song("get_waveform", |song| {
+            Invalid::unless_within("columns", columns, 0..=MAX_COLUMNS)?;
+            let outline = song.analysis.waveform.outline(from..to, columns as usize);
+            Ok(outline.map(Vector2::from_array).collect())
+        });
+        outline.unwrap_or_default()
+    }
+
+    /// A chart with the song's tempo map, names and audio, and no notes. It is `null` with an error
+    /// if there is no beat.
+    #[func]
+    fn create_chart(&self, lane_count: i64) -> Option<Gd<RhythmChart>> {
+        self.with_song("create_chart", |song| {
+            let tempo = song.timing(self.reading)?.clone();
+            Ok(song.attach(Chart::new(check_lanes(lane_count)?, tempo)?))
+        })
+    }
+
+    /// A chart of the whole song, ready to play, by [member use_holds] and [member chart_seed].
+    /// `difficulty` is `"easy"`, `"basic"`, `"advanced"`, `"expert"` or `"master"`. It takes a few
+    /// milliseconds, and is `null` with an error if there is no beat.
+    #[func]
+    fn generate(&self, difficulty: GString, lane_count: i64) -> Option<Gd<RhythmChart>> {
+        self.with_song("generate", |song| {
+            let recipe = self.recipe(&difficulty, check_lanes(lane_count)?)?;
+            let tempo = song.timing(self.reading)?;
+            Ok(song.attach(generate(&song.analysis, tempo, &recipe)?))
+        })
+    }
+
+    /// As [method generate], but on the tempo map and lanes of `chart`, and with only the notes
+    /// from `from_beat` to just before `to_beat`. It returns a new chart, and leaves `chart` alone.
+    #[func]
+    fn generate_for(
+        &self,
+        chart: Option<Gd<RhythmChart>>,
+        difficulty: GString,
+        #[opt(default = -1e9)] from_beat: f64,
+        #[opt(default = 1e9)] to_beat: f64,
+    ) -> Option<Gd<RhythmChart>> {
+        self.with_song("generate_for", |song| {
+            let chart = chart.ok_or_else(|| Invalid("chart is null".into()))?;
+            let model = chart.bind().core();
+            let recipe = Recipe {
+                beats: from_beat..to_beat,
+                ..self.recipe(&difficulty, model.lanes())?
+            };
+            Ok(song.attach(generate(&song.analysis, &model.tempo, &recipe)?))
+        })
+    }
+}
+
+impl RhythmAnalyzer {
+    /// A fact about the song, or an empty one with no song.
+    fn read<T: Default>(&self, fact: impl FnOnce(&Song) -> T) -> T {
+        self.song.as_ref().map(fact).unwrap_or_default()
+    }
+
+    fn recipe(&self, difficulty: &GString, lanes: usize) -> Result<Recipe, Invalid> {
+        Ok(Recipe {
+            holds: self.use_holds,
+            seed: self.chart_seed as u64,
+            ..Recipe::new(difficulty.to_string().parse()?, lanes)
+        })
+    }
+}
