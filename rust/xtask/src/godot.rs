@@ -1,17 +1,19 @@
 //! Finding the engine.
 
-mod cache;
+pub(crate) mod cache;
 mod debian;
 mod official;
 
-use std::env;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::command::CommandExt;
 
+const EXTENSION_FILE: &str = "res://rhythm.gdextension";
 const OLDEST_VERSION: (u32, u32) = (4, 4);
 const PROGRAM_NAMES: [&str; 2] = ["godot", "godot4"];
 
@@ -33,9 +35,7 @@ impl Godot {
         {
             return Ok(found);
         }
-        let cache = dirs::cache_dir()
-            .context("there is no cache folder: set $GODOT")?
-            .join("rhythm");
+        let cache = cache::folder().context("set $GODOT")?;
         let installed = if debian::is_host() {
             debian::install(&cache)
         } else {
@@ -60,6 +60,37 @@ impl Godot {
             .arg("--path")
             .arg(project);
         command
+    }
+
+    /// Imports a project that has the extension.
+    pub fn import(&self, project: &Path) -> Result<()> {
+        let import = || {
+            self.command(project)
+                .args(["--headless", "--import"])
+                .capture()
+        };
+        let data = project.join(".godot");
+        let list = data.join("extension_list.cfg");
+        let listed = fs::read_to_string(&list).unwrap_or_default();
+        if !listed.lines().any(|line| line == EXTENSION_FILE) {
+            // Godot aborts at the end of an import during which it discovered an extension.
+            fs::create_dir_all(&data)?;
+            fs::write(&list, format!("{EXTENSION_FILE}\n{listed}"))?;
+            // A first pass complains of the translations and fonts that it has yet to import.
+            import()?;
+        }
+        Ok(std::io::stderr().write_all(&import()?.stderr)?)
+    }
+
+    /// Debian's export template for Linux, if this Godot was unpacked with it.
+    pub fn linux_template(&self) -> Option<PathBuf> {
+        let folders = env::var_os("PATH").unwrap_or_default();
+        let mut places = env::split_paths(&folders).map(|folder| folder.join(&self.path));
+        let program = places.find_map(|place| place.canonicalize().ok());
+        let template = program
+            .or_else(|| self.path.canonicalize().ok())?
+            .with_file_name("godot-template-release");
+        template.exists().then_some(template)
     }
 
     fn check(path: PathBuf) -> Result<Self> {

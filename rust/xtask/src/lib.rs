@@ -1,6 +1,7 @@
 //! The steps behind `cargo xtask`, which the engine tests share.
 
 pub mod bench;
+pub mod dist;
 
 mod command;
 mod godot;

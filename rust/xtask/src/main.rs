@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, Parser};
 use xtask::bench::{self, Bench};
+use xtask::dist::{self, Platform};
 use xtask::{Godot, Workspace};
 
 /// Builds and runs Rhythm.
@@ -22,6 +23,12 @@ enum Task {
     Editor(ForGodot),
     /// Build, then run the benchmarks that are named, or all
     Bench { benches: Vec<Bench> },
+    /// Build a platform's release libraries into dist/bin
+    Library { platform: Platform },
+    /// Write dist/rhythm-addon.zip, with this platform's library and all that are in dist/bin
+    Package,
+    /// Export the demo into dist/PLATFORM
+    Export { platform: Platform },
     /// Print the path of the Godot that the other tasks use, installing it if need be
     WhichGodot,
 }
@@ -41,26 +48,48 @@ fn main() -> ExitCode {
 }
 
 fn run(task: Task) -> Result<ExitCode> {
-    let godot = Godot::find_or_install()?;
+    let (workspace, godot) = (Workspace::locate()?, Godot::find_or_install);
     match task {
-        Task::Build => _ = build(&godot)?,
-        Task::Bench { benches } => bench::run(&benches, &build(&godot)?, &godot)?,
-        Task::Play(extra) => return launch(&godot, &[], extra),
-        Task::Editor(extra) => return launch(&godot, &["--editor"], extra),
-        Task::WhichGodot => println!("{}", godot.path().display()),
+        Task::Build => build(&workspace, &godot()?)?,
+        Task::Play(extra) => return launch(&workspace, &godot()?, &[], extra),
+        Task::Editor(extra) => return launch(&workspace, &godot()?, &["--editor"], extra),
+        Task::Bench { benches } => {
+            let godot = godot()?;
+            build(&workspace, &godot)?;
+            bench::run(&benches, &workspace, &godot)?;
+        }
+        Task::Library { platform } => {
+            for library in dist::build_libraries(&workspace, platform)? {
+                println!("{}", library.display());
+            }
+        }
+        Task::Package => {
+            dist::build_libraries(&workspace, Platform::host()?)?;
+            println!("{}", dist::package(&workspace)?.display());
+        }
+        Task::Export { platform } => {
+            let (libraries, godot) = (dist::build_libraries(&workspace, platform)?, godot()?);
+            workspace.prepare_project(&godot)?;
+            let folder = workspace.root().join("dist").join(platform.name());
+            let game = dist::export(&workspace, &godot, platform, &libraries, &folder)?;
+            println!("{}", game.display());
+        }
+        Task::WhichGodot => println!("{}", godot()?.path().display()),
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn build(godot: &Godot) -> Result<Workspace> {
-    let workspace = Workspace::locate()?;
+fn build(workspace: &Workspace, godot: &Godot) -> Result<()> {
     workspace.prepare_project(godot)?;
-    workspace.build_cli()?;
-    Ok(workspace)
+    workspace.build_cli()
 }
 
-fn launch(godot: &Godot, mode: &[&str], extra: ForGodot) -> Result<ExitCode> {
-    let workspace = Workspace::locate()?;
+fn launch(
+    workspace: &Workspace,
+    godot: &Godot,
+    mode: &[&str],
+    extra: ForGodot,
+) -> Result<ExitCode> {
     workspace.prepare_project(godot)?;
     let status = godot
         .command(&workspace.project())

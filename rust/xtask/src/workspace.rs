@@ -1,6 +1,7 @@
 //! Building the crates, and readying the Godot project to run.
 
 use std::env::{self, consts};
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,16 +11,13 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::command::CommandExt;
+use crate::dist::Platform;
 use crate::{Godot, lock};
-
-const EXTENSION_FILE: &str = "res://rhythm.gdextension";
-const CLI_PACKAGE: &str = "rhythm-cli";
 
 /// The checkout that Cargo is running in.
 pub struct Workspace {
     root: PathBuf,
     target: PathBuf,
-    has_cli: bool,
 }
 
 impl Workspace {
@@ -34,11 +32,9 @@ impl Workspace {
             text.map(PathBuf::from)
                 .with_context(|| format!("Cargo gave no {key}"))
         };
-        let mut packages = metadata["packages"].as_array().into_iter().flatten();
         Ok(Self {
             root: path("workspace_root")?,
             target: path("target_directory")?,
-            has_cli: packages.any(|package| package["name"] == CLI_PACKAGE),
         })
     }
 
@@ -52,27 +48,34 @@ impl Workspace {
         self.root.join("godot_project")
     }
 
+    /// Where Cargo builds.
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
+    /// This machine's library in the Godot project.
+    pub fn installed_library(&self) -> Result<PathBuf> {
+        let architecture = consts::ARCH.replace("aarch64", "arm64");
+        let name = Platform::host()?.shipped_library(&architecture);
+        Ok(self.project().join("addons/rhythm/bin").join(name))
+    }
+
     /// Builds the extension, puts it in the addon and imports the project.
     pub fn prepare_project(&self, godot: &Godot) -> Result<()> {
         self.build_release("rhythm-godot")?;
         let _turn = lock::acquire(&self.target, "import")?;
         let built = format!("{}rhythm_godot{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
-        let installed = self
-            .project()
-            .join("addons/rhythm/bin")
-            .join(library_name());
+        let installed = self.installed_library()?;
         replace_file(&self.target.join("release").join(built), &installed)
             .with_context(|| format!("cannot write {}", installed.display()))?;
-        self.import(godot)
+        godot
+            .import(&self.project())
             .context("cannot import the Godot project")
     }
 
-    /// Builds the `rhythm` command, if the workspace has it.
+    /// Builds the `rhythm` command.
     pub fn build_cli(&self) -> Result<()> {
-        if self.has_cli {
-            self.build_release(CLI_PACKAGE)?;
-        }
-        Ok(())
+        self.build_release("rhythm-cli")
     }
 
     /// One package at a time and in one profile: any other mix compiles the bindings again, which
@@ -83,33 +86,15 @@ impl Workspace {
             .args(["build", "--release", "-p", package])
             .run()
     }
-
-    fn import(&self, godot: &Godot) -> Result<()> {
-        let project = self.project();
-        let import = || {
-            godot
-                .command(&project)
-                .args(["--headless", "--import"])
-                .capture()
-        };
-        let data = project.join(".godot");
-        let list = data.join("extension_list.cfg");
-        let listed = fs::read_to_string(&list).unwrap_or_default();
-        if !listed.lines().any(|line| line == EXTENSION_FILE) {
-            // Godot aborts at the end of an import during which it discovered an extension.
-            fs::create_dir_all(&data)?;
-            fs::write(&list, format!("{EXTENSION_FILE}\n{listed}"))?;
-            // A first pass complains of the translations and fonts that it has yet to import.
-            import()?;
-        }
-        Ok(std::io::stderr().write_all(&import()?.stderr)?)
-    }
 }
 
-/// Cargo as it runs from a shell: build scripts that watch the calling package's variables would
-/// otherwise run again.
 pub(crate) fn cargo() -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    as_from_a_shell(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Without the calling package's variables, which would have build scripts run again.
+pub(crate) fn as_from_a_shell(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
         if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
@@ -117,17 +102,6 @@ pub(crate) fn cargo() -> Command {
         }
     }
     command
-}
-
-/// This platform's library, as `rhythm.gdextension` names it.
-fn library_name() -> String {
-    let architecture = match consts::ARCH {
-        "aarch64" => "arm64",
-        "x86" => "x86_32",
-        other => other,
-    };
-    let (prefix, os, suffix) = (consts::DLL_PREFIX, consts::OS, consts::DLL_SUFFIX);
-    format!("{prefix}rhythm.{os}.{architecture}{suffix}")
 }
 
 /// Renames a copy into place. Writing over a library crashes every Godot that has it loaded.
@@ -150,12 +124,6 @@ fn replace_file(source: &Path, destination: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_extension_file_names_this_platforms_library() {
-        let text = include_str!("../../../godot_project/rhythm.gdextension");
-        assert!(text.contains(&format!("\"res://addons/rhythm/bin/{}\"", library_name())));
-    }
 
     #[cfg(unix)]
     #[test]

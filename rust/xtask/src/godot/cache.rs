@@ -7,10 +7,16 @@ use anyhow::{Context, Result};
 
 use crate::lock;
 
+/// Where downloaded tools are kept.
+pub(crate) fn folder() -> Result<PathBuf> {
+    let caches = dirs::cache_dir().context("there is no cache folder")?;
+    Ok(caches.join("rhythm"))
+}
+
 /// Gives the folder `name` in `cache`. If it is missing, `fill(staging, destination)` makes its
 /// contents in a staging folder, which is then renamed. Processes take turns, and each clears
 /// whatever an interrupted one left.
-pub(super) fn ensure(
+pub(crate) fn ensure(
     cache: &Path,
     name: &str,
     fill: impl FnOnce(&Path, &Path) -> Result<()>,
@@ -27,7 +33,7 @@ pub(super) fn ensure(
             fs::remove_dir_all(entry.path()).ok();
         }
     }
-    eprintln!("Installing Godot in {}", destination.display());
+    eprintln!("Installing {}", destination.display());
     let staging = tempfile::Builder::new().prefix(&prefix).tempdir_in(cache)?;
     fill(staging.path(), &destination)?;
     fs::rename(staging.path(), &destination)

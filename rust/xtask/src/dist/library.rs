@@ -1,0 +1,75 @@
+//! Stripped release libraries, gathered in `dist/bin`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Platform, zig};
+use crate::Workspace;
+use crate::command::CommandExt;
+use crate::workspace::cargo;
+
+/// That of Debian 10, Ubuntu 18.10 and RHEL 8.
+const OLDEST_GLIBC: &str = "2.28";
+/// Godot's own minimum.
+const OLDEST_ANDROID_API: &str = "24";
+
+pub(super) fn folder(workspace: &Workspace) -> PathBuf {
+    workspace.root().join("dist/bin")
+}
+
+/// Builds the extension for each architecture of a platform, and gives the files.
+pub fn build_libraries(workspace: &Workspace, platform: Platform) -> Result<Vec<PathBuf>> {
+    fs::create_dir_all(folder(workspace))?;
+    let build = |(target, architecture): &(&str, &str)| {
+        let mut command = builder(platform, target)?;
+        require_standard_library(target)?;
+        command
+            .current_dir(workspace.root())
+            .args(["--profile", "dist", "--package", "rhythm-godot"])
+            .run()?;
+        let built = workspace.target().join(target).join("dist");
+        let shipped = folder(workspace).join(platform.shipped_library(architecture));
+        fs::copy(built.join(platform.library("rhythm_godot")), &shipped)?;
+        Ok(shipped)
+    };
+    platform.targets().iter().map(build).collect()
+}
+
+fn builder(platform: Platform, target: &str) -> Result<Command> {
+    let mut command = cargo();
+    match platform {
+        Platform::Android => {
+            cargo().args(["ndk", "--version"]).capture().context(
+                "Android needs cargo-ndk and the NDK: run `cargo install cargo-ndk`, install \
+                 \"NDK (Side by side)\" in Android Studio's SDK Manager, and set ANDROID_NDK_HOME",
+            )?;
+            command.args(["ndk", "--platform", OLDEST_ANDROID_API]);
+            command.args(["--target", target, "build"]);
+        }
+        Platform::Linux => {
+            command = zig::zigbuild()?;
+            command.arg(format!("--target={target}.{OLDEST_GLIBC}"));
+        }
+        _ if platform == Platform::host()? => _ = command.args(["build", "--target", target]),
+        _ => {
+            command = zig::zigbuild()?;
+            command.args(["--target", target]);
+        }
+    }
+    Ok(command)
+}
+
+fn require_standard_library(target: &str) -> Result<()> {
+    let folder = Command::new("rustc")
+        .args(["--print", "target-libdir", "--target", target])
+        .read()?;
+    let is_built_here = env::var_os("CARGO_UNSTABLE_BUILD_STD").is_some();
+    ensure!(
+        is_built_here || Path::new(folder.trim()).is_dir(),
+        "Rust's library for {target} is missing: run `rustup target add {target}`"
+    );
+    Ok(())
+}
