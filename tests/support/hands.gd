@@ -1,7 +1,6 @@
 ## Sends input the way the system does, so that it passes through emulation, actions and controls.
 ## Positions are in the root's canvas.
 
-
 static func key(code, pressed):
 	var event = InputEventKey.new()
 	event.keycode = code
