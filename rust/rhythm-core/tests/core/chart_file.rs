@@ -127,7 +127,7 @@ fn a_wrong_value_is_named_with_its_place() {
             "\"beat\": \"9\"",
             "notes[2].beat: invalid type",
         ),
-        ("\"beat\": 9", "\"beat\": 1e999", "line 26"),
+        ("\"beat\": 9", "\"beat\": 1e999", "line 29"),
         ("\"bpm\": 60", "\"bpm\": 0", "tempo[1]: bpm must be"),
         ("\"bpm\": 60", "\"bpm\": NaN", "line 12"),
         ("_bar\": 3", "_bar\": 0", "tempo[1]: beats_per_bar must be"),

@@ -3,12 +3,16 @@
 mod calibration;
 mod chart;
 mod chart_file;
+mod check;
 mod clock;
+mod format;
 mod heap;
 mod input;
 mod judge;
 mod playback;
+mod profile;
 mod rules;
 mod schedule;
+mod scroll;
 mod synth;
 mod tempo;
