@@ -24,11 +24,11 @@ use tempogram::Tempogram;
 /// Less than this, in seconds or in onsets, cannot show a steady beat.
 const SHORTEST: f64 = 3.0;
 const FEWEST_ONSETS: usize = 6;
-/// The least repetition of attacks that is a beat. Noise and random clicks stay below half of it.
+/// The least repetition of attacks that is a beat.
 const LEAST_CLARITY: f32 = 0.09;
 /// The least evidence for a grid, in all and for each onset. The best of the many grids tried on
 /// random onsets gets a little by luck.
-const LEAST_EVIDENCE: f32 = 10.0;
+const LEAST_EVIDENCE: f32 = 16.0;
 const LEAST_EVIDENCE_EACH: f32 = 0.08;
 /// The evidence that a change of tempo must earn, and the share by which all must beat one tempo.
 const CHANGE_COST: f32 = 4.0;
@@ -102,7 +102,7 @@ fn alternatives(grid: &Grid, cues: &Cues) -> Vec<Reading> {
     let mut readings: Vec<Reading> = (others.into_iter())
         .filter_map(|(kind, other)| {
             let lead = match kind {
-                ReadingKind::Shifted => 2.0 * phase::lead_over_off_beat(grid, cues),
+                ReadingKind::Shifted => 1.5 * phase::lead_over_off_beat(grid, cues),
                 _ => chosen - level::plausibility(&other, cues),
             };
             Some(Reading {

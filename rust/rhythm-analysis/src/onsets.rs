@@ -9,6 +9,7 @@ const FUSED: usize = 5;
 const SURROUNDINGS: usize = 24;
 /// The least height of a peak above that mean, in doublings of power.
 const LEAST_RISE: f32 = 0.1;
+const FULL_RISE: f32 = 4.0;
 /// A note has ended once it is this many half-decibels below its height.
 const FADED: u8 = 20;
 /// A note is struck anew when it climbs this many half-decibels out of a dip.
@@ -31,8 +32,8 @@ pub fn find(features: &Features, loudness: &Curve) -> Vec<Onset> {
             let (pitch, sustain) = tone(&features.tones, time);
             Onset {
                 time,
-                strength: (rises[frame] - usual[frame]) * presence,
-                bands: std::array::from_fn(|index| band(index) * presence),
+                strength: heard(rises[frame] - usual[frame]) * presence,
+                bands: std::array::from_fn(|index| heard(band(index)) * presence),
                 pitch,
                 sustain,
             }
@@ -43,6 +44,11 @@ pub fn find(features: &Features, loudness: &Curve) -> Vec<Onset> {
         scale(&mut onsets, |onset| &mut onset.bands[band]);
     }
     onsets
+}
+
+/// A rise out of silence is enormous, but sounds little stronger than one over the band.
+fn heard(rise: f32) -> f32 {
+    rise / (1.0 + rise / FULL_RISE)
 }
 
 fn is_peak(rises: &[f32], frame: usize) -> bool {

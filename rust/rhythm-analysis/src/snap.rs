@@ -13,6 +13,9 @@ const SPREAD: f64 = 0.015;
 const SWITCH_COST: f32 = 0.5;
 /// Thirds must explain the onsets this much better, since most music has none.
 const THIRDS_HANDICAP: f32 = 0.8;
+/// The least strength on a beat, on an eighth and on anything finer. A faint sound on a beat is
+/// still felt as a note; between the eighths it is an echo or a ghost note.
+const LEAST_STRENGTHS: [f32; 3] = [0.04, 0.12, 0.25];
 const DIVISIONS: [f64; 2] = [4.0, 3.0];
 
 /// An onset with its place on the grid.
@@ -25,7 +28,8 @@ pub struct GridOnset {
 }
 
 /// The onsets that lie on quarters of a beat, or on thirds where the music moves in thirds. They
-/// are in order, with one at most on each line. Onsets far from every line are left out.
+/// are in order, with one at most on each line. Onsets far from every line, or too faint for theirs,
+/// are left out.
 pub fn snap(onsets: &[Onset], timing: &TempoMap) -> Vec<GridOnset> {
     let beat_of = |onset: &Onset| timing.time_to_beat(onset.time).floor();
     let beats: Vec<&[Onset]> = onsets.chunk_by(|a, b| beat_of(a) == beat_of(b)).collect();
@@ -34,7 +38,8 @@ pub fn snap(onsets: &[Onset], timing: &TempoMap) -> Vec<GridOnset> {
         for &onset in *onsets {
             let (beat, distance) = nearest_line(&onset, division, timing);
             let space = 60.0 / timing.bpm_at(beat) / division;
-            if distance > REACH.min(space * REACH_OF_SPACE) {
+            if distance > REACH.min(space * REACH_OF_SPACE) || onset.strength < least_strength(beat)
+            {
                 continue;
             }
             match snapped.last_mut() {
@@ -48,6 +53,15 @@ pub fn snap(onsets: &[Onset], timing: &TempoMap) -> Vec<GridOnset> {
         }
     }
     snapped
+}
+
+fn least_strength(beat: f64) -> f32 {
+    let [on_beat, on_eighth, finer] = LEAST_STRENGTHS;
+    match ((beat * 12.0).round() as i64).rem_euclid(12) {
+        0 => on_beat,
+        6 | 8 => on_eighth,
+        _ => finer,
+    }
 }
 
 /// The line's beat, and its distance in seconds.

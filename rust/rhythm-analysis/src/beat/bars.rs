@@ -6,6 +6,8 @@ use crate::stats;
 
 /// Bars of three must repeat this much better than bars of four, which are far more common.
 const TRIPLE_HANDICAP: f32 = 0.03;
+/// The weight of each of nine kinds of change.
+const CHANGE_WEIGHT: f32 = 0.25;
 const BASS_DRUM_WEIGHT: f32 = 0.7;
 const SNARE_WEIGHT: f32 = 0.3;
 /// Songs mostly begin on a first beat, which settles it when the music does not.
@@ -13,22 +15,32 @@ const OPENING_WEIGHT: f32 = 0.15;
 
 /// 3 or 4, by the distance at which the beats' sounds come round again.
 pub fn beats_per_bar(grid: &Grid, cues: &Cues) -> u32 {
+    if lead_of(grid, cues, [3, 6, 9]) > TRIPLE_HANDICAP {
+        3
+    } else {
+        4
+    }
+}
+
+/// Whether odd numbers of threes come round again, so that the beats cannot be counted in twos.
+pub fn defies_pairing(grid: &Grid, cues: &Cues) -> bool {
+    lead_of(grid, cues, [3, 9, 15]) > TRIPLE_HANDICAP
+}
+
+/// How much better the beats' sounds repeat after `lags` beats than after bars of four.
+fn lead_of(grid: &Grid, cues: &Cues, lags: [usize; 3]) -> f32 {
     let punches: Vec<_> = grid.times().iter().map(|time| cues.punch(*time)).collect();
-    let mut series: Vec<Vec<f32>> = (0..crate::BANDS)
+    let series: Vec<Vec<f32>> = (0..crate::BANDS)
         .map(|band| punches.iter().map(|punch| punch[band]).collect())
+        .chain(cues::changes(&cues.heard_in_beats(grid), 1))
         .collect();
-    series.extend(cues::changes(&cues.heard_in_beats(grid), 1));
     let repetition = |lags: [usize; 3]| {
         let pairs = series
             .iter()
             .flat_map(|values| lags.map(|lag| correlation(values, lag)));
         stats::mean(pairs)
     };
-    if repetition([3, 6, 9]) > repetition([4, 8, 16]) + TRIPLE_HANDICAP {
-        3
-    } else {
-        4
-    }
+    repetition(lags) - repetition([4, 8, 16])
 }
 
 /// The place in `grid`, below `beats_per_bar`, of a beat that begins a bar: where the harmony
@@ -48,7 +60,7 @@ pub fn first_of_bar(grid: &Grid, cues: &Cues, beats_per_bar: usize) -> usize {
                 let near = &changes[beat.saturating_sub(1)..changes.len().min(beat + 2)];
                 changes[beat] * f32::from(near.iter().all(|other| *other <= changes[beat]))
             });
-            vote(peaks.collect(), cues::least_change(&heard), 1.0 / 3.0);
+            vote(peaks.collect(), cues::LEAST_CHANGE, CHANGE_WEIGHT);
         }
     }
     let punches = || grid.times().iter().map(|time| cues.punch(*time));

@@ -8,8 +8,8 @@ use crate::{BANDS, Onset, stats};
 
 /// The semitones of the analysis below 130 Hz, where the bass line is.
 const BASS_NOTES: usize = 24;
-/// A change smaller than this share of the sound is no change.
-const LEAST_CHANGE: f32 = 0.002;
+/// A change smaller than this share of the sound is only the ripple of an unchanging loop.
+pub const LEAST_CHANGE: f32 = 0.002;
 /// An onset within this many seconds of a moment is at it.
 const NEAR: f64 = 0.025;
 
@@ -81,27 +81,52 @@ impl<'a> Cues<'a> {
     }
 }
 
-/// How much the `reach` beats from each one on differ from those before: in the bass, and above.
-pub fn changes(heard: &[[f32; NOTES]], reach: usize) -> [Vec<f32>; 2] {
-    let mut changes = [vec![0.0; heard.len()], vec![0.0; heard.len()]];
-    for (first, beats) in heard.windows(2 * reach).enumerate() {
-        let mut gains = [0.0; NOTES];
-        for (before, after) in beats.iter().zip(&beats[reach..]) {
-            for note in 0..NOTES {
-                gains[note] += after[note] - before[note];
-            }
-        }
-        let (bass, above) = gains.split_at(BASS_NOTES);
-        for (changes, gains) in changes.iter_mut().zip([bass, above]) {
-            changes[first + reach] = stats::energy(gains) / (reach * reach) as f32;
-        }
-    }
-    changes
+/// How much the `reach` beats from each one on differ from those before: in the bass, in the notes
+/// above it, and in their harmony, whatever its octave and volume.
+pub fn changes(heard: &[[f32; NOTES]], reach: usize) -> [Vec<f32>; 3] {
+    let usual = usual_energy(heard);
+    let harmonies: Vec<[f32; 16]> = heard.iter().map(|notes| harmony(notes, usual)).collect();
+    [
+        differences(heard, 0..BASS_NOTES, reach, usual),
+        differences(heard, BASS_NOTES..NOTES, reach, usual),
+        differences(&harmonies, 0..16, reach, 1.0),
+    ]
 }
 
-/// The size below which [`changes`] are only the ripple of an unchanging loop.
-pub fn least_change(heard: &[[f32; NOTES]]) -> f32 {
-    LEAST_CHANGE * stats::mean(heard.iter().map(|notes| stats::energy(notes)))
+fn differences<const N: usize>(
+    beats: &[[f32; N]],
+    part: Range<usize>,
+    reach: usize,
+    unit: f32,
+) -> Vec<f32> {
+    let mut differences = vec![0.0; beats.len()];
+    for (first, beats) in beats.windows(2 * reach).enumerate() {
+        let mut gains = [0.0; N];
+        for (before, after) in beats.iter().zip(&beats[reach..]) {
+            for index in part.clone() {
+                gains[index] += after[index] - before[index];
+            }
+        }
+        differences[first + reach] =
+            stats::energy(&gains[part.clone()]) / (reach * reach) as f32 / unit;
+    }
+    differences
+}
+
+/// The twelve pitch classes at unit length, or near 0 in a rest, padded to a multiple of eight.
+fn harmony(notes: &[f32; NOTES], usual_energy: f32) -> [f32; 16] {
+    let mut classes = [0.0; 16];
+    for octave in notes[BASS_NOTES..].as_chunks::<12>().0 {
+        for (class, loudness) in classes.iter_mut().zip(octave) {
+            *class += loudness * loudness;
+        }
+    }
+    let length = stats::energy(&classes).sqrt() + LEAST_CHANGE * usual_energy;
+    classes.map(|class| class / length)
+}
+
+fn usual_energy(heard: &[[f32; NOTES]]) -> f32 {
+    stats::mean(heard.iter().map(|notes| stats::energy(notes))) + 1e-9
 }
 
 /// For each run of eight beats, half of how much its even beats exceed its odd ones.

@@ -50,25 +50,27 @@ impl Grid {
     }
 
     /// The places of the beats between which straight lines stay within `tolerance` of them all,
-    /// the first and last included. Splitting at the worst beat finds a step in tempo exactly.
+    /// the first and last included.
     pub fn corners(&self, tolerance: f64) -> Vec<usize> {
-        let times = &self.0;
+        // The first way finds a step in tempo exactly. The second needs fewer lines for a curve.
+        let (split, stretched) = (self.split_at_worst(tolerance), self.stretched(tolerance));
+        if stretched.len() < split.len() {
+            stretched
+        } else {
+            split
+        }
+    }
+
+    fn split_at_worst(&self, tolerance: f64) -> Vec<usize> {
         let mut corners = vec![0];
-        let mut ends = vec![times.len() - 1];
-        let worst = |start: usize, end: usize| {
-            let period = (times[end] - times[start]) / (end - start) as f64;
-            let miss = |at: usize| (times[start] + (at - start) as f64 * period - times[at]).abs();
-            (start + 1..end)
-                .max_by(|a, b| miss(*a).total_cmp(&miss(*b)))
-                .filter(|at| miss(*at) > tolerance)
-        };
+        let mut ends = vec![self.0.len() - 1];
         while let Some(&end) = ends.last() {
-            match worst(corners[corners.len() - 1], end) {
+            match self.worst_miss(corners[corners.len() - 1], end, tolerance) {
                 Some(at) => ends.push(at),
                 None => {
                     // An early split may have been made needless by those after it.
                     if let [.., before, _] = corners[..]
-                        && worst(before, end).is_none()
+                        && self.worst_miss(before, end, tolerance).is_none()
                     {
                         corners.pop();
                     }
@@ -77,5 +79,32 @@ impl Grid {
             }
         }
         corners
+    }
+
+    /// Each line as long as it can be.
+    fn stretched(&self, tolerance: f64) -> Vec<usize> {
+        let farthest = |&start: &usize| {
+            let (mut shortest, mut longest) = (f64::MIN, f64::MAX);
+            let reachable = (start + 1..self.0.len()).map_while(|end| {
+                let period = |slack| (self.0[end] + slack - self.0[start]) / (end - start) as f64;
+                let fits = (shortest..=longest).contains(&period(0.0));
+                (shortest, longest) = (
+                    shortest.max(period(-tolerance)),
+                    longest.min(period(tolerance)),
+                );
+                fits.then_some(end)
+            });
+            reachable.last()
+        };
+        std::iter::successors(Some(0), farthest).collect()
+    }
+
+    /// The beat farthest from the line between two others, if it is beyond `tolerance`.
+    fn worst_miss(&self, start: usize, end: usize, tolerance: f64) -> Option<usize> {
+        let period = (self.0[end] - self.0[start]) / (end - start) as f64;
+        let miss = |at: usize| (self.0[start] + (at - start) as f64 * period - self.0[at]).abs();
+        (start + 1..end)
+            .max_by(|a, b| miss(*a).total_cmp(&miss(*b)))
+            .filter(|at| miss(*at) > tolerance)
     }
 }

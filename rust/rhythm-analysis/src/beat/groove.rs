@@ -11,6 +11,8 @@ const SPREAD: f64 = 0.012;
 const STRAYS: f32 = 0.25;
 /// An onset belongs to a place within this many seconds.
 const REACH: f64 = 0.04;
+/// A peak of the density below this is not a place.
+const LEAST_DENSITY: f32 = 0.3;
 
 pub struct Groove {
     /// Averages 1.
@@ -36,10 +38,12 @@ impl Groove {
             let spread = (0..BINS).map(|gap| counts[(at + gap) % BINS] * kernel[gap]);
             spread.sum::<f32>() / mass
         });
+        let apart = ((REACH / grid.period() * BINS as f64).ceil() as usize).min(BINS / 8);
         let places = (0..BINS).filter_map(|at| {
             let [before, top, after] = [BINS - 1, 0, 1].map(|gap| density[(at + gap) % BINS]);
             let centre = 0.5 * (after - before) / (2.0 * top - before - after);
-            (top > before && top >= after && top > 0.3)
+            let mut near = (BINS - apart..=BINS + apart).map(|gap| density[(at + gap) % BINS]);
+            (top > before && top > LEAST_DENSITY && near.all(|other| other <= top))
                 .then_some(f64::from(at as f32 + centre) / BINS as f64)
         });
         Self {

@@ -6,33 +6,49 @@ use super::{bars, phase};
 use crate::stats;
 
 /// The middle of the tempos that people give to game music, and their spread in octaves.
-const USUAL_BPM: f64 = 138.0;
+const USUAL_BPM: f64 = 145.0;
 const SPREAD: f64 = 0.5;
 /// In log odds, as is every score here.
-const BACKBEAT_WEIGHT: f32 = 2.5;
-const BARE_BEATS_COST: f32 = 0.6;
+const BACKBEAT_WEIGHT: f32 = 3.0;
+const BARE_BEATS_COST: f32 = 0.8;
 const TOO_FINE_COST: f32 = 1.0;
-const RULED_OUT: f32 = 3.0;
+const RULED_OUT: f32 = 4.0;
 
 /// How usual a tempo is, whatever the music.
 pub fn preference(period: f64) -> f32 {
     (-0.5 * ((60.0 / period / USUAL_BPM).log2() / SPREAD).powi(2)) as f32
 }
 
-/// `grid` at its likeliest tempo and on the beat. A tempo near `neighbour`'s is preferred.
-pub fn settle(grid: &Grid, cues: &Cues, neighbour: Option<f64>) -> Grid {
-    let placed = phase::on_the_beat(grid, cues);
-    let mut levels = vec![doubled(&placed), placed.clone()];
-    // Bars of three cannot be counted in twos.
-    if bars::beats_per_bar(&placed, cues) != 3 {
-        levels.push(halved(&placed, cues));
+/// `grid` at its likeliest tempo and on the beat. A reading like `neighbour` is preferred.
+pub fn settle(grid: &Grid, cues: &Cues, neighbour: Option<&Grid>) -> Grid {
+    let placed = phase::on_the_beat(grid, cues, None);
+    let mut levels = vec![doubled(&placed), placed.clone(), halved(&placed, cues)];
+    if is_dotted(&placed, cues) {
+        levels.push(phase::on_the_beat(
+            &placed.recounted(0.0, 2.0 / 3.0, &placed.span()),
+            cues,
+            None,
+        ));
     }
     let score = |level: &Grid| {
-        let leap = neighbour.map_or(0.0, |period| (level.period() / period).log2().abs());
+        let leap = neighbour.map_or(0.0, |other| (level.period() / other.period()).log2().abs());
         plausibility(level, cues) - leap as f32
     };
     let level = stats::best(levels, score).unwrap_or(placed);
-    phase::on_the_beat(&level, cues)
+    phase::on_the_beat(&level, cues, neighbour)
+}
+
+/// Whether each beat is three pairs of notes. That is more often a dotted rhythm over sixteenths.
+fn is_dotted(grid: &Grid, cues: &Cues) -> bool {
+    let [beat, a, third, b, two_thirds, c] =
+        [0, 1, 2, 3, 4, 5].map(|sixths| activity(grid, cues, f64::from(sixths) / 6.0));
+    third.min(two_thirds) > b && a.min(b).min(c) > 0.1 * beat
+}
+
+/// The mean strength of the onsets at `share` of each beat.
+fn activity(grid: &Grid, cues: &Cues, share: f64) -> f32 {
+    let times = (0..grid.times().len()).map(|beat| grid.time_at(beat as f64 + share));
+    stats::mean(times.map(|time| cues.strength(time)))
 }
 
 pub fn doubled(grid: &Grid) -> Grid {
@@ -47,12 +63,14 @@ pub fn halved(grid: &Grid, cues: &Cues) -> Grid {
 
 /// How likely a listener is to count `grid`'s beats, and not twice or half as many.
 pub fn plausibility(grid: &Grid, cues: &Cues) -> f32 {
-    let at =
-        |share: f64| (0..grid.times().len()).map(move |beat| grid.time_at(beat as f64 + share));
-    let strengths: Vec<f32> = at(0.0).map(|time| cues.strength(time)).collect();
+    let strengths: Vec<f32> = grid
+        .times()
+        .iter()
+        .map(|time| cues.strength(*time))
+        .collect();
     let on_beats = stats::mean(strengths.iter().copied()).max(1e-3);
-    let activity = |share: f64| stats::mean(at(share).map(|time| cues.strength(time))) / on_beats;
-    let off_beats = ramp(activity(0.5).max(activity(2.0 / 3.0)), 0.0, 0.3);
+    let activity = |share: f64| activity(grid, cues, share) / on_beats;
+    let off_beats = activity(0.5).max(activity(2.0 / 3.0));
     // Notes as fine as eighths of a beat are rare.
     let too_fine = ramp(
         stats::mean([0.125, 0.375, 0.625, 0.875].map(activity)),
@@ -65,11 +83,13 @@ pub fn plausibility(grid: &Grid, cues: &Cues) -> f32 {
         0.6,
         0.9,
     );
+    let finer = doubled(grid);
+    let unpaired = sameness(&finer, cues).max(bars::defies_pairing(&finer, cues).into());
 
-    preference(grid.period()) + BACKBEAT_WEIGHT * backbeat(grid, cues) * off_beats
-        - BARE_BEATS_COST * (1.0 - off_beats)
+    preference(grid.period()) + BACKBEAT_WEIGHT * backbeat(grid, cues) * ramp(off_beats, 0.0, 0.3)
+        - BARE_BEATS_COST * (1.0 - ramp(off_beats, 0.0, 0.6))
         - TOO_FINE_COST * too_fine
-        - RULED_OUT * gaps.max(sameness(&doubled(grid), cues))
+        - RULED_OUT * gaps.max(unpaired)
 }
 
 /// From 0 to 1: how clearly a bass drum and a snare take turns on the beats.

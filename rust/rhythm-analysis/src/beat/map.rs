@@ -3,13 +3,13 @@
 use rhythm_core::tempo::{TempoChange, TempoMap, Timing};
 
 use super::grid::Grid;
+use super::steady::SAME_FIT;
 
 /// How far, in seconds, a beat of the map may be from the one that was found.
-pub const TOLERANCE: f64 = 0.007;
-/// Between two changes, a whole tempo is taken if it moves the second by less than this.
-const SAME_FIT: f64 = 0.002;
+pub const TOLERANCE: f64 = 0.008;
 /// A first beat measured this little before the audio begins is on its first sample.
 const EARLIEST_BEAT: f64 = -0.02;
+const SWEEPS: usize = 4;
 
 /// `first_of_bar` is the place in `grid` of any beat that begins a bar.
 pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option<TempoMap> {
@@ -17,10 +17,9 @@ pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option
     let bars_before = ((first_of_bar as f64 - grid.beat_at(EARLIEST_BEAT)) / bar).floor();
     let zero = first_of_bar as f64 - bars_before * bar;
 
-    let corners = grid.corners(TOLERANCE).into_iter();
-    let mut knots: Vec<(f64, f64)> = corners
-        .map(|at| (at as f64 - zero, grid.times()[at]))
-        .collect();
+    let corners = grid.corners(TOLERANCE);
+    let beats = corners.iter().map(|at| *at as f64 - zero);
+    let mut knots: Vec<(f64, f64)> = beats.zip(balanced(grid.times(), &corners)).collect();
     merge_steps_inside_beats(&mut knots);
     // The first tempo is stated on beat 0, and holds before it too.
     while knots.len() > 2 && knots[1].0 <= 0.0 {
@@ -38,7 +37,7 @@ pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option
         // Aiming from where the map has really got to keeps roundings from adding up.
         let exact = 60.0 * beats / (pair[1].1 - time);
         let whole_miss = (time + 60.0 * beats / exact.round() - pair[1].1).abs();
-        let is_whole = knots.len() > 2 && beats >= 16.0 && whole_miss < SAME_FIT;
+        let is_whole = knots.len() > 2 && beats >= 16.0 && whole_miss < 2.0 * SAME_FIT;
         let decimals = if beats > 1000.0 { 4 } else { 3 };
         let bpm = rounded(exact, if is_whole { 0 } else { decimals });
         changes.push(TempoChange::new(pair[0].0, bpm));
@@ -52,6 +51,28 @@ pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option
         ..Timing::default()
     };
     timing.try_into().ok()
+}
+
+/// Times for the corners that put the lines through the middle of the beats between them, where
+/// chords of a curve would all miss on one side: least squares, by Gauss-Seidel sweeps.
+fn balanced(times: &[f64], corners: &[usize]) -> Vec<f64> {
+    let mut fitted: Vec<f64> = corners.iter().map(|at| times[*at]).collect();
+    for this in (0..SWEEPS).flat_map(|_| 0..corners.len()) {
+        let (mut pull, mut weight) = (times[corners[this]] - fitted[this], 1.0);
+        for other in [this.wrapping_sub(1), this + 1] {
+            let Some(&end) = corners.get(other) else {
+                continue;
+            };
+            for beat in end.min(corners[this]) + 1..end.max(corners[this]) {
+                let nearness = beat.abs_diff(end) as f64 / corners[this].abs_diff(end) as f64;
+                let on_line = fitted[other] + nearness * (fitted[this] - fitted[other]);
+                pull += nearness * (times[beat] - on_line);
+                weight += nearness * nearness;
+            }
+        }
+        fitted[this] += pull / weight;
+    }
+    fitted
 }
 
 /// One beat of a length between its neighbours' is a single step partway through it.

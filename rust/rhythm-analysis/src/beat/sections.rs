@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::cues::Cues;
 use super::grid::Grid;
-use super::groove::Groove;
+use super::groove::{Groove, evidence};
+use super::map::TOLERANCE;
 use super::tempogram::Section;
-use super::{is_worth_changes, level, steady, track};
+use super::{STEADY_MARGIN, is_worth_changes, level, steady, track};
 use crate::{Onset, stats};
 
 /// A stretch needs this many seconds and onsets for its beat to be told.
@@ -16,11 +17,16 @@ const FEWEST_ONSETS: usize = 8;
 const BREAK: f64 = 1.5;
 /// A break makes a new stretch only with this many seconds on both sides.
 const SHORTEST_BY_BREAK: f64 = 10.0;
+/// A tempo that holds for this many seconds is no part of a drift.
+const SHORTEST_RUN: f64 = 10.0;
 /// How many seconds a step may be from where the tempogram put it.
 const DOUBT: f64 = 4.0;
 
+/// A stretch of the song and its beats.
+type Part = (Range<f64>, Grid);
+
 pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Grid> {
-    let mut parts: Vec<(Range<f64>, Grid)> = Vec::new();
+    let mut parts: Vec<Part> = Vec::new();
     for section in sections {
         for span in cut_at_breaks(&section.span, cues) {
             let onsets = cues.onsets_in(&span);
@@ -29,9 +35,13 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
             }
             let steady = steady::fit(envelope, onsets, &span, section.usual_period(&span));
             let played = onsets[0].time - 0.1..onsets[onsets.len() - 1].time + 0.1;
-            let tracked = track::follow(envelope, onsets, section, &played);
-            let tracked = tracked.filter(|tracked| is_worth_changes(tracked, &steady, onsets));
-            parts.push((span, tracked.unwrap_or(steady)));
+            match track::follow(envelope, onsets, section, &played) {
+                Some(tracked) if is_worth_changes(&tracked, &steady, onsets) => {
+                    let steps = as_small_steps(envelope, &tracked, &span, cues);
+                    parts.extend(steps.unwrap_or_else(|| vec![(span, tracked)]));
+                }
+                _ => parts.push((span, steady)),
+            }
         }
     }
     // The longest stretch is the surest of its tempo, so the others take their lead from it.
@@ -41,14 +51,15 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
     parts[longest].1 = level::settle(&parts[longest].1, cues, None);
     let later = (longest + 1..parts.len()).map(|at| (at, at - 1));
     for (at, neighbour) in later.chain((0..longest).rev().map(|at| (at, at + 1))) {
-        parts[at].1 = level::settle(&parts[at].1, cues, Some(parts[neighbour].1.period()));
+        parts[at].1 = level::settle(&parts[at].1, cues, Some(&parts[neighbour].1));
     }
 
     let mut times = Vec::new();
     let mut from = 0.0;
-    for (at, (span, grid)) in parts.iter().enumerate() {
+    for (at, part) in parts.iter().enumerate() {
+        let grid = &part.1;
         let (until, next_from) = match parts.get(at + 1) {
-            Some(next) => junction((span, grid), (&next.0, &next.1), cues),
+            Some(next) => junction(part, next, cues),
             None => (grid.times().len() as f64 - 1.0, 0.0),
         };
         for beat in from as i64..=until as i64 {
@@ -63,6 +74,35 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
         from = next_from;
     }
     Grid::new(times)
+}
+
+/// Tracking rounds off a small step. If `tracked` is a few long straight runs, this is each run
+/// at its own exact tempo.
+fn as_small_steps(
+    envelope: &[f32],
+    tracked: &Grid,
+    span: &Range<f64>,
+    cues: &Cues,
+) -> Option<Vec<Part>> {
+    let corners = tracked.corners(2.0 * TOLERANCE);
+    let time = |beat: usize| tracked.times()[beat];
+    let runs: Vec<&[usize]> = (corners.windows(2))
+        .filter(|run| time(run[1]) - time(run[0]) > SHORTEST_RUN)
+        .collect();
+    let mut parts: Vec<Part> = Vec::new();
+    for (at, run) in runs.iter().enumerate() {
+        let start = parts.last().map_or(span.start, |(span, _)| span.end);
+        let end = (runs.get(at + 1)).map_or(span.end, |next| (time(run[1]) + time(next[0])) / 2.0);
+        let period = (time(run[1]) - time(run[0])) / (run[1] - run[0]) as f64;
+        let span = start..end;
+        let grid = steady::fit(envelope, cues.onsets_in(&span), &span, period);
+        parts.push((span, grid));
+    }
+    let is_straight = |(span, grid): &Part| {
+        let onsets = cues.onsets_in(span);
+        evidence(grid, onsets) > (1.0 - STEADY_MARGIN) * evidence(tracked, onsets)
+    };
+    (parts.len() > 1 && parts.iter().all(is_straight)).then_some(parts)
 }
 
 fn cut_at_breaks(span: &Range<f64>, cues: &Cues) -> Vec<Range<f64>> {
@@ -86,11 +126,11 @@ fn cut_at_breaks(span: &Range<f64>, cues: &Cues) -> Vec<Range<f64>> {
 }
 
 /// The last beat of the earlier grid and the first of the later one.
-fn junction(earlier: (&Range<f64>, &Grid), later: (&Range<f64>, &Grid), cues: &Cues) -> (f64, f64) {
+fn junction(earlier: &Part, later: &Part, cues: &Cues) -> (f64, f64) {
     let doubt = |span: &Range<f64>| DOUBT.min((span.end - span.start) / 2.0);
-    let zone = earlier.0.end - doubt(earlier.0)..later.0.start + doubt(later.0);
+    let zone = earlier.0.end - doubt(&earlier.0)..later.0.start + doubt(&later.0);
     let grooves = [earlier, later].map(|(span, grid)| Groove::learn(grid, cues.onsets_in(span)));
-    let (earlier, later) = (earlier.1, later.1);
+    let (earlier, later) = (&earlier.1, &later.1);
     let lead =
         |onset: &Onset| grooves[0].support(earlier, onset) - grooves[1].support(later, onset);
 

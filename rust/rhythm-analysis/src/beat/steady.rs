@@ -18,7 +18,7 @@ const HARMONICS: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0];
 const ROUNDS: [f64; 4] = [0.02, 0.02, 0.012, 0.012];
 /// A whole tempo fits as well if it moves no beat by more than this many seconds, which is how far
 /// a change of instruments moves the measured attacks.
-const SAME_FIT: f64 = 0.002;
+pub const SAME_FIT: f64 = 0.003;
 
 pub fn fit(envelope: &[f32], onsets: &[Onset], span: &Range<f64>, rough_period: f64) -> Grid {
     let mut period = search(&envelope[frames(envelope, span)], rough_period);

@@ -205,10 +205,11 @@ fn gap(from: usize, to: usize) -> isize {
 /// metre suits them best.
 fn salience(repeats: &[f32], period: f64) -> f32 {
     let at = |beats: f64| stats::between(repeats, beats * period * RATE);
-    let halves = at(0.5);
+    // Finer notes speak for a division, but their absence says nothing against it.
+    let halves = at(0.5) + 0.5 * at(0.25).max(0.0);
     let in_four = at(2.0) + at(4.0);
     let duple = halves + in_four;
-    let swung = 0.5 * (at(1.0 / 3.0) + at(2.0 / 3.0)) + in_four;
+    let swung = 0.5 * (at(1.0 / 3.0) + at(2.0 / 3.0)) + 0.25 * at(1.0 / 3.0).max(0.0) + in_four;
     let triple = halves + at(3.0) + at(6.0);
     (at(1.0) + duple.max(swung).max(triple)) / 4.0
 }

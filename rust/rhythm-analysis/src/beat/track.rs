@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cost_of_changes;
 use super::envelope::frames;
 use super::grid::Grid;
 use super::groove::{self, Groove, Line};
@@ -19,10 +20,8 @@ const COMBS: [&[(f64, f32)]; 3] = [
 /// A beat that is this much longer or shorter than expected costs as much as a weak attack earns.
 const GIVE: f32 = 0.04;
 const LEEWAY: f64 = 0.12;
-/// The seconds on either side whose onsets place a beat, for tight playing and for loose.
-const SMOOTHING: Range<f64> = 1.5..5.0;
-/// The scatter of onsets, in seconds, that calls for a second of smoothing.
-const SCATTER_PER_SECOND: f64 = 0.003;
+/// The seconds on either side whose onsets place a beat: from tight playing to loose.
+const SMOOTHINGS: [f64; 3] = [1.5, 2.5, 4.5];
 
 pub fn follow(
     envelope: &[f32],
@@ -43,11 +42,15 @@ pub fn follow(
                 .collect(),
         )
     });
-    let grids = grids.filter_map(|grid| smoothed(&grid, onsets));
-    smoothed(
-        &stats::best(grids, |grid| groove::evidence(grid, onsets))?,
-        onsets,
-    )
+    let worth = |grid: &Grid| groove::evidence(grid, onsets) - cost_of_changes(grid);
+    let rough = stats::best(
+        grids.filter_map(|grid| smoothed(&grid, onsets, SMOOTHINGS[0])),
+        worth,
+    )?;
+    let smooth = SMOOTHINGS
+        .iter()
+        .filter_map(|seconds| smoothed(&rough, onsets, *seconds));
+    stats::best(smooth, worth)
 }
 
 fn best_path(attacks: &[f32], periods: &[f64], comb: &[(f64, f32)]) -> Vec<usize> {
@@ -83,23 +86,19 @@ fn best_path(attacks: &[f32], periods: &[f64], comb: &[(f64, f32)]) -> Vec<usize
 }
 
 /// Each beat moved to where the onsets around it, and its neighbours, say that it is.
-fn smoothed(grid: &Grid, onsets: &[Onset]) -> Option<Grid> {
+fn smoothed(grid: &Grid, onsets: &[Onset], seconds: f64) -> Option<Grid> {
     let groove = Groove::learn(grid, onsets);
-    let mut misses = Vec::new();
     // A beat, the time it implies, and a weight. The beats themselves bridge the rests.
     let mut points: Vec<(f64, f64, f64)> = (onsets.iter())
         .filter_map(|onset| {
             let lateness = groove.lateness(grid, onset)?;
-            misses.push(lateness.abs() as f32);
             let trust = f64::from(onset.strength) / (1.0 + (lateness / 0.02).powi(2));
             Some((grid.beat_at(onset.time - lateness), onset.time, trust))
         })
         .collect();
     points.extend((grid.times().iter().enumerate()).map(|(beat, time)| (beat as f64, *time, 0.02)));
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let scatter = f64::from(stats::quantile(misses, 0.68));
-    let reach =
-        (scatter / SCATTER_PER_SECOND).clamp(SMOOTHING.start, SMOOTHING.end) / grid.period();
+    let reach = seconds / grid.period();
 
     let times = (0..grid.times().len()).map(|beat| {
         let beat = beat as f64;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::RATE;
-use super::frames::{BINS, HOP, Spectra, WINDOW, rough_log2};
+use super::frames::{BINS, HOP, Spectra, rough_log2};
 use crate::BANDS;
 use crate::stats::greater;
 
@@ -15,8 +15,6 @@ const SINGLE_BINS: usize = 64;
 const GROUP: usize = 8;
 const CELLS: usize = SINGLE_BINS + (BINS - SINGLE_BINS) / GROUP;
 const BAND_CELLS: [Range<usize>; BANDS] = [1..4, 4..14, 14..58, 58..CELLS];
-/// The flux of an attack peaks this many samples before the window's centre reaches it.
-const EARLINESS: usize = 40;
 /// What is this far below the recent peak power is masked. Being relative, it suits any volume.
 const MASKED: f32 = 3e-5;
 /// The recent peak power falls by 1.5 dB a second.
@@ -50,7 +48,7 @@ pub struct AttackMeter {
 impl AttackMeter {
     pub fn new() -> Self {
         Self {
-            spectra: Spectra::new(WINDOW / 2 + EARLINESS),
+            spectra: Spectra::new(),
             history: [[0.0; CELLS]; 4],
             peak: 0.0,
             frames: Vec::new(),

@@ -19,14 +19,14 @@ pub struct Spectra {
 }
 
 impl Spectra {
-    /// The first window begins `lead` samples before the stream does.
-    pub fn new(lead: usize) -> Self {
+    /// The first window is centred on the first sample.
+    pub fn new() -> Self {
         let fft = RealFftPlanner::new().plan_fft_forward(WINDOW);
         // A Hann window, scaled so that a full-scale sine has a power of 1.
         let hann = |index| (PI * index as f32 / WINDOW as f32).sin().powi(2) * 4.0 / WINDOW as f32;
         Self {
             window: std::array::from_fn(hann),
-            pending: vec![0.0; lead],
+            pending: vec![0.0; WINDOW / 2],
             spectrum: fft.make_output_vec(),
             scratch: fft.make_scratch_vec(),
             fft,

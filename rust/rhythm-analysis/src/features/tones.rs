@@ -57,7 +57,7 @@ impl ToneMeter {
             }
         });
         Self {
-            spectra: Spectra::new(WINDOW / 2),
+            spectra: Spectra::new(),
             note_bins,
             frames: Vec::new(),
         }
