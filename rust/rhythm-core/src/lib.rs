@@ -4,6 +4,7 @@
 //!
 //! - [`tempo`] and [`chart`] say when notes are due.
 //! - [`mod@format`] reads and writes other programs' charts, and [`check`] finds faults in any chart.
+//! - [`edit`] changes a chart, and can take any change back.
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
 //! - [`input`] says when a press happened.
@@ -12,11 +13,13 @@ pub mod calibration;
 pub mod chart;
 pub mod check;
 pub mod clock;
+pub mod edit;
 pub mod format;
 pub mod input;
 pub mod json;
 pub mod judge;
 pub mod playback;
+pub mod profile;
 pub mod rules;
 pub mod schedule;
 pub mod storage;

@@ -1,6 +1,7 @@
 //! Rhythm's Godot classes: thin adapters over `rhythm-core`.
 
 mod analyzer;
+mod animator;
 mod audio;
 mod calibrator;
 mod chart;
@@ -12,6 +13,7 @@ mod generation;
 mod input;
 mod judge;
 mod link;
+mod profile;
 mod replay;
 mod report;
 mod rules;

@@ -5,6 +5,7 @@ mod chart;
 mod chart_file;
 mod check;
 mod clock;
+mod edit;
 mod format;
 mod heap;
 mod input;

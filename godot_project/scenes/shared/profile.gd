@@ -1,0 +1,29 @@
+## The player's one [RhythmProfile], which all the games share.
+##
+## [codeblock]
+## const Profile := preload("res://scenes/shared/profile.gd")
+## var place: int = Profile.shared().record("ring", key, score, {"rank": "S"}, {"hits": 120})
+## var best: float = Profile.best_score("ring", key)
+## [/codeblock]
+
+const PATH: String = "user://profile.json"
+
+const _HOLDER: StringName = &"rhythm_profile"
+
+
+## The profile, which is read on first use.
+static func shared() -> RhythmProfile:
+	if not Engine.get_main_loop().has_meta(_HOLDER):
+		reload()
+	return Engine.get_main_loop().get_meta(_HOLDER)
+
+
+## Forgets the profile in memory, and reads its file.
+static func reload() -> void:
+	Engine.get_main_loop().set_meta(_HOLDER, RhythmProfile.open(PATH))
+
+
+## The highest score in one of a game's tables, or 0.
+static func best_score(game: String, key: String) -> float:
+	var table: Array[Dictionary] = shared().get_best(game, key)
+	return 0.0 if table.is_empty() else table[0]["score"]
