@@ -28,9 +28,10 @@ pub(super) struct Limits {
     pub pairs: f64,
     pub gap: f64,
     pub lane_gap: f64,
-    /// What a sound between beats is worth beside one on a beat.
+    /// What a sound is worth beside one on a plain beat: at the start of a bar, half way between
+    /// beats, and on a third or a quarter of one.
+    pub bar_line_worth: f32,
     pub half_beat_worth: f32,
-    /// The same for thirds and quarters of a beat.
     pub fine_worth: f32,
     /// The most notes in a row that may be joined by off-beats.
     pub off_beat_run: Option<usize>,
@@ -59,12 +60,19 @@ impl Difficulty {
     }
 
     pub(super) fn limits(self, lanes: usize) -> Limits {
-        let (share, pairs, gap, lane_gap, half_beat_worth, fine_worth, rest_bars) = match self {
-            Self::Easy => (0.12, 0.00, 0.400, 0.600, 0.35, 0.00, 1.75),
-            Self::Basic => (0.18, 0.08, 0.300, 0.450, 0.50, 0.15, 1.5),
-            Self::Advanced => (0.25, 0.18, 0.220, 0.300, 0.70, 0.30, 1.25),
-            Self::Expert => (0.45, 0.35, 0.135, 0.150, 0.80, 0.45, 1.0),
-            Self::Master => (0.65, 0.50, 0.100, 0.100, 0.85, 0.55, 0.75),
+        let (share, pairs, gap, lane_gap) = match self {
+            Self::Easy => (0.12, 0.00, 0.400, 0.600),
+            Self::Basic => (0.18, 0.08, 0.300, 0.450),
+            Self::Advanced => (0.25, 0.18, 0.220, 0.300),
+            Self::Expert => (0.45, 0.35, 0.135, 0.150),
+            Self::Master => (0.65, 0.50, 0.100, 0.100),
+        };
+        let (bar_line_worth, half_beat_worth, fine_worth, rest_bars) = match self {
+            Self::Easy => (2.5, 0.15, 0.00, 1.5),
+            Self::Basic => (1.7, 0.35, 0.02, 1.0),
+            Self::Advanced => (1.4, 0.65, 0.15, 0.9),
+            Self::Expert => (1.3, 0.70, 0.25, 0.6),
+            Self::Master => (1.2, 0.70, 0.30, 0.45),
         };
         Limits {
             lanes,
@@ -72,6 +80,7 @@ impl Difficulty {
             pairs: if lanes > 1 { pairs } else { 0.0 },
             gap: if lanes > 1 { gap } else { lane_gap },
             lane_gap,
+            bar_line_worth,
             half_beat_worth,
             fine_worth,
             off_beat_run: (self == Self::Easy).then_some(5),

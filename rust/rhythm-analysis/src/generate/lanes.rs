@@ -76,6 +76,8 @@ struct Finger {
     across_hand: f32,
     released: f64,
     last_row: Option<usize>,
+    /// How many notes it has played since another finger of its hand did.
+    streak: f32,
     /// Its recent notes, fading row by row.
     fatigue: f32,
     /// Its notes in the whole chart, with the repeats still to come.
@@ -97,6 +99,7 @@ impl Finger {
             },
             released: f64::NEG_INFINITY,
             last_row: None,
+            streak: 0.0,
             fatigue: 0.0,
             booked: 0.0,
         }
@@ -209,13 +212,14 @@ impl<'a> Layout<'a> {
             let finger = &self.fingers[lane];
             let mut off_pitch = 0.8 * (finger.across_hand - height).abs();
             if !row.is_pair {
-                off_pitch += 1.5 * (finger.across - height).abs();
+                off_pitch += 2.0 * (finger.across - height).abs();
             }
             let Place { motif, tick } = key.place;
             let whim = [motif, tick as usize, key.variation, lane].map(|part| part as u64);
             variety * off_pitch
                 + self.step_cost(index, lane)
-                + 0.08 * self.limits.lanes.min(8) as f32 * finger.fatigue.powi(2) / 2.0
+                + 0.15 * finger.fatigue.powi(2)
+                + 0.2 * finger.streak.min(4.0).powi(2) * f32::from(self.limits.lanes >= 4)
                 + 3_f32.powi(self.strictness as i32 + 1) * finger.booked / self.share
                 + 0.3 * chance([self.seed, whim[0], whim[1], whim[2], whim[3]])
         };
@@ -239,11 +243,11 @@ impl<'a> Layout<'a> {
         }
         if let Some((last_lane, run)) = self.last_single.filter(|_| !row.is_pair) {
             if self.fingers[last_lane].hand == self.fingers[lane].hand {
-                cost += haste * haste * 0.7 + 0.5 * run as f32;
+                cost += haste * haste + 0.6 * run as f32;
             }
             let rise = row.sound.onset.pitch - last.onset.pitch;
             if rise.abs() >= SAME_PITCH && rise * (lane as f32 - last_lane as f32) <= 0.0 {
-                cost += 0.4;
+                cost += 0.9;
             }
         }
         cost
@@ -269,7 +273,12 @@ impl<'a> Layout<'a> {
             .filter(|&(last, _)| self.fingers[last].hand == self.fingers[lane].hand)
             .map_or(1, |(_, run)| run + 1);
         self.last_single = (!row.is_pair).then_some((lane, run));
+        let Finger { hand, streak, .. } = self.fingers[lane];
+        for finger in self.fingers.iter_mut().filter(|finger| finger.hand == hand) {
+            finger.streak = 0.0;
+        }
         let finger = &mut self.fingers[lane];
+        finger.streak = streak + 1.0;
         finger.released = row.end_time;
         finger.last_row = Some(index);
         finger.fatigue += 1.0;

@@ -6,10 +6,15 @@ use super::difficulty::{Limits, is_apart};
 use super::sounds::{Sound, Stress};
 use super::{Difficulty, chance};
 
-/// A song with few sounds has a larger share of them played, until master has this many a second.
-const SPARSE_MASTER_RATE: f64 = 3.5;
+/// An onset this strong is a sound of its own to any ear. A weaker one counts as part of a sound.
+const DISTINCT: f32 = 0.3;
+/// Master plays as many notes as there are distinct sounds, within these shares of all onsets.
+const MASTER_SHARES: [f64; 2] = [0.55, 0.8];
+/// Up to this many notes a second, it leaves out no distinct sound.
+const SPARSE_MASTER_RATE: f64 = 3.0;
 /// A longer silence does not count as playing time.
 const BREAK_SECONDS: f64 = 2.0;
+const LONG_REST_BARS: f64 = 1.75;
 /// How far a seed moves the appeal of a sound, as a ratio.
 const SEED_SWAY: f32 = 0.1;
 
@@ -41,15 +46,19 @@ pub fn choose(sounds: &[Sound], limits: &Limits, seed: u64) -> Vec<Sound> {
 
 fn appeal(sound: &Sound, limits: &Limits, seed: u64) -> f32 {
     let worth = match sound.stress() {
-        Stress::BarLine => 1.0 / limits.half_beat_worth.sqrt(),
-        Stress::MidBar => 1.05,
+        Stress::BarLine => limits.bar_line_worth,
+        Stress::MidBar => limits.bar_line_worth.sqrt(),
         Stress::Beat => 1.0,
         Stress::HalfBeat => limits.half_beat_worth,
         Stress::Fine => limits.fine_worth,
     };
+    let worth = if sound.is_syncopated {
+        worth.sqrt()
+    } else {
+        worth
+    };
     let draw = chance([seed, sound.place.motif as u64, sound.place.tick as u64]);
-    // Squared, because a player feels the meter more than the difference between two attacks.
-    sound.weight * worth * worth * (1.0 + SEED_SWAY * draw)
+    sound.weight * worth * (1.0 + SEED_SWAY * draw)
 }
 
 fn wanted_count(sounds: &[Sound], limits: &Limits) -> usize {
@@ -57,7 +66,10 @@ fn wanted_count(sounds: &[Sound], limits: &Limits) -> usize {
     let playing_time: f64 = gaps.map(|gap| gap.min(BREAK_SECONDS)).sum();
     let count = sounds.len() as f64;
     let master_share = Difficulty::Master.limits(limits.lanes).share;
-    let master = (SPARSE_MASTER_RATE * playing_time).clamp(master_share * count, count);
+    let distinctness = |sound: &Sound| f64::from(sound.onset.strength / DISTINCT).min(1.0);
+    let distinct: f64 = sounds.iter().map(distinctness).sum();
+    let [least, most] = MASTER_SHARES.map(|share| share * count);
+    let master = distinct.clamp(least, most.max(SPARSE_MASTER_RATE * playing_time));
     (master * limits.share / master_share).round() as usize
 }
 
@@ -90,7 +102,14 @@ impl Choice<'_> {
     /// Whether a sound is well inside a stretch that has too long been without a note.
     fn ends_a_rest(&self, index: usize) -> bool {
         let sound = &self.sounds[index];
-        let rest = self.limits.rest_bars * f64::from(sound.beats_per_bar);
+        // A faint onset may be noise, so it ends only a long rest.
+        let is_faint = sound.onset.strength < DISTINCT / 2.0;
+        let bars = if is_faint {
+            LONG_REST_BARS
+        } else {
+            self.limits.rest_bars
+        };
+        let rest = bars * f64::from(sound.beats_per_bar);
         let distance = |other: Option<&Sound>| {
             other.map_or(f64::INFINITY, |other| (other.beat - sound.beat).abs())
         };

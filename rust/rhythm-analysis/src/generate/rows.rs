@@ -1,12 +1,12 @@
 //! What the hands do at each chosen sound: tap it, hold it, or play it together.
 
-use rhythm_core::tempo::{SAME_BEAT, TempoMap};
+use rhythm_core::tempo::TempoMap;
 
 use super::difficulty::{Limits, is_apart};
 use super::sounds::{Sound, Stress};
 
-/// A shorter hold is only an awkward tap.
-const SHORTEST_HOLD_SECONDS: f64 = 0.3;
+/// A hold is at least a beat long, within these seconds. A shorter one is only an awkward tap.
+const SHORTEST_HOLD: [f64; 2] = [0.35, 0.7];
 const LONGEST_HOLD_BEATS: f64 = 8.0;
 /// The most of a chart's rows that may be holds, and that one hand may play alone.
 const HOLD_SHARE: f64 = 0.25;
@@ -84,15 +84,16 @@ fn hold_end(rows: &[Row], most_under: usize, tempo: &TempoMap, limits: &Limits) 
     let sound_ends = tempo.time_to_beat(head.time + f64::from(head.onset.sustain));
     let longest = sound_ends.min(head.beat + LONGEST_HOLD_BEATS);
     let ends = (0..).map(|step| ((2.0 * longest).round() - f64::from(step)) / 2.0);
-    ends.take_while(|end| {
-        end - head.beat >= 0.5 - SAME_BEAT
-            && is_apart(head.time, tempo.beat_to_time(*end), SHORTEST_HOLD_SECONDS)
+    let a_beat = tempo.beat_to_time(head.beat + 1.0) - head.time;
+    let shortest = a_beat.clamp(SHORTEST_HOLD[0], SHORTEST_HOLD[1]);
+    ends.take_while(|&end| {
+        end > head.beat && is_apart(head.time, tempo.beat_to_time(end), shortest)
     })
     .find(|&end| {
         let next = rows.partition_point(|row| row.sound.beat <= end);
         let has_time_to_let_go =
             |row: &Row| is_apart(tempo.beat_to_time(end), row.sound.time, limits.hand_gap());
-        // A hold that ends on the other hand's note reads well only if it is a long one.
+        // Only a long hold is worth leaving notes to one hand.
         let is_worth_a_hand = next == 1 || end - head.beat >= 1.5;
         next <= under + 1 && is_worth_a_hand && rows.get(next).is_none_or(has_time_to_let_go)
     })
@@ -116,7 +117,7 @@ pub fn add_pairs(rows: &mut [Row], limits: &Limits) {
         };
         // In steps, so that rounding does not tell one repeat from another.
         let ease = (8.0 * room(index).min(ROOMY) / ROOMY + 0.01).floor();
-        sound.weight * stress * (ease as f32).sqrt()
+        sound.weight * stress * ease as f32
     };
     let mut heaviest = ranked(rows, accent);
     heaviest.retain(|&at| !rows[at].is_one_handed && is_apart(0.0, room(at), limits.hand_gap()));

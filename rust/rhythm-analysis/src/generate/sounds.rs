@@ -10,8 +10,10 @@ const TICKS_PER_BEAT: i64 = 48;
 /// Below this share of the song's loud passages, a sound is the noise of a lead-in or a fade.
 const INAUDIBLE: f32 = 0.02;
 /// Bars this alike, and within this ratio of loudness, are the same bar again.
-const REPEAT_SIMILARITY: f32 = 0.85;
+const REPEAT_SIMILARITY: f32 = 0.78;
 const REPEAT_LOUDNESS_RATIO: f32 = 1.35;
+/// A beat with less than this share of the weight of the off-beat before it is not felt.
+const OUTWEIGHED: f32 = 0.6;
 /// How many different bars are kept in mind, so that the cost is linear in the song's length.
 const REMEMBERED_MOTIFS: usize = 256;
 
@@ -38,6 +40,8 @@ pub struct Sound {
     pub repeats: usize,
     /// How much it asks to be played. It is alike in each repeat, and higher in loud passages.
     pub weight: f32,
+    /// Whether it is an off-beat that takes the place of the beat after it.
+    pub is_syncopated: bool,
 }
 
 /// Where in its bar a sound falls.
@@ -99,7 +103,7 @@ pub fn listen(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
         let motif = &mut motifs[index];
         for &GridOnset { beat, onset } in lines {
             let tick = ticks(beat - first_beat);
-            *motif.strengths.entry(tick).or_default() += onset.strength;
+            *motif.strengths.entry(tick).or_default() += prominence(&onset);
             sounds.push(Sound {
                 beat,
                 time: tempo.beat_to_time(beat),
@@ -110,6 +114,7 @@ pub fn listen(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
                 repeat: motif.bars,
                 repeats: 0,
                 weight: 0.0,
+                is_syncopated: false,
             });
         }
         motif.bars += 1;
@@ -120,13 +125,30 @@ pub fn listen(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
         let motif = &motifs[sound.place.motif];
         let usual = motif.strengths[&sound.place.tick] / motif.bars as f32;
         // An accent that only this repeat has, such as a fill, still counts.
-        let strength = usual.max(0.65 * sound.onset.strength);
+        let strength = usual.max(0.65 * prominence(&sound.onset));
         // A soft melody leads its passage as much as a drum does a loud one.
-        let lead = strength / peaks[sound.place.motif].max(0.05).sqrt();
-        sound.weight = lead * motif.loudness.clamp(INAUDIBLE, 1.0).powf(0.6);
+        let lead = strength / peaks[sound.place.motif].max(0.05).powf(0.75);
+        sound.weight = lead * motif.loudness.clamp(INAUDIBLE, 1.0);
         sound.repeats = motif.bars;
     }
+    mark_syncopation(&mut sounds);
     sounds
+}
+
+/// A player follows the tune before the cymbals, so the middle bands count twice.
+fn prominence(onset: &Onset) -> f32 {
+    let [_, low_middle, middle, _] = onset.bands;
+    (onset.strength + low_middle.max(middle)) / 2.0
+}
+
+fn mark_syncopation(sounds: &mut [Sound]) {
+    for index in 0..sounds.len() {
+        let sound = sounds[index];
+        let later = sounds[index + 1..].iter();
+        let mut until_beat = later.take_while(|later| later.beat <= sound.beat.ceil());
+        sounds[index].is_syncopated =
+            sound.is_off_beat() && until_beat.all(|later| later.weight < OUTWEIGHED * sound.weight);
+    }
 }
 
 /// The index of the motif that the bar from `start` to `end` repeats, which may be a new one.

@@ -1,0 +1,116 @@
+//! `rhythm generate`.
+
+use std::fs;
+
+use rhythm_core::chart::Chart;
+use tempfile::TempDir;
+
+use super::{folder, rhythm, wav};
+
+/// Twelve seconds of ticks at 120 BPM, the first at 0.25 s.
+const MP3: &[u8] = include_bytes!("../../../../tests/engine/samples/ticks.mp3");
+const FLAC: &[u8] = include_bytes!("../../../../tests/engine/samples/ticks.flac");
+
+fn read(folder: &TempDir, path: &str) -> Chart {
+    Chart::from_rchart(&fs::read(folder.path().join(path)).unwrap()).unwrap()
+}
+
+#[test]
+fn a_chart_passes_the_check_and_is_replaced_only_when_asked() {
+    let folder = folder(&[("song.mp3", MP3)]);
+    let command = "generate song.mp3 --difficulty Master --lanes 8 -o out.rchart";
+    assert_eq!(rhythm(&folder, command).out, "out.rchart\n");
+    let chart = read(&folder, "out.rchart");
+    assert_eq!((chart.lanes(), &*chart.info.difficulty), (8, "Master"));
+    assert_eq!(
+        (&*chart.info.title, &*chart.info.audio),
+        ("song", "song.mp3")
+    );
+    assert_eq!(rhythm(&folder, "check out.rchart").status, Some(0));
+
+    let again = rhythm(&folder, &format!("{command} --seed -1"));
+    assert_eq!(again.status, Some(1));
+    assert!(again.err.contains("out.rchart already exists; --force"));
+    assert_eq!(read(&folder, "out.rchart"), chart);
+    rhythm(&folder, &format!("{command} --seed -1 --force"));
+    assert_ne!(read(&folder, "out.rchart"), chart);
+    rhythm(&folder, &format!("{command} --force"));
+    assert_eq!(read(&folder, "out.rchart"), chart);
+}
+
+#[test]
+fn a_bad_song_among_several_is_named_and_the_rest_are_charted() {
+    let quiet = wav(20);
+    let folder = folder(&[
+        ("a/one.mp3", MP3),
+        ("empty.ogg", b""),
+        ("quiet.wav", &quiet),
+    ]);
+    let outcome = rhythm(
+        &folder,
+        "generate empty.ogg quiet.wav a/one.mp3 -d expert,easy",
+    );
+    assert_eq!(outcome.status, Some(1));
+    assert_eq!(outcome.out, "a/one-easy.rchart\na/one-expert.rchart\n");
+    assert!(outcome.err.contains("empty.ogg: the file is empty"));
+    assert!(outcome.err.contains("quiet.wav: no steady beat"));
+}
+
+#[test]
+fn no_chart_is_written_over_another_of_the_same_run_or_over_a_song() {
+    let folder = folder(&[("a/song.mp3", MP3), ("b/Song.mp3", MP3)]);
+    for (arguments, cause) in [
+        ("a/song.mp3 b/Song.mp3 -o out", "taken by another song"),
+        ("a/song.mp3 -d all -o one.rchart", "holds one chart"),
+        ("a/song.mp3 -o a/song.mp3", "neither a folder nor"),
+    ] {
+        let outcome = rhythm(&folder, &format!("generate --force {arguments}"));
+        assert_eq!(outcome.status, Some(1));
+        assert!(outcome.err.contains(cause), "{}", outcome.err);
+    }
+}
+
+#[test]
+fn the_chart_names_audio_that_the_game_can_reach() {
+    let folder = folder(&[
+        ("game/project.godot", b""),
+        ("game/music/song.mp3", MP3),
+        ("game/music/misnamed.ogg", MP3),
+        ("mods/song.mp3", b"another song"),
+    ]);
+    for (song, output, audio) in [
+        ("song.mp3", "game/charts/a.rchart", "../music/song.mp3"),
+        ("song.mp3", "mods/a.rchart", "song-2.mp3"),
+        ("misnamed.ogg", "game/music/b.rchart", "misnamed.mp3"),
+    ] {
+        rhythm(&folder, &format!("generate game/music/{song} -o {output}"));
+        assert_eq!(read(&folder, output).info.audio, audio);
+        assert_eq!(rhythm(&folder, &format!("check {output}")).status, Some(0));
+    }
+}
+
+#[test]
+fn a_flac_is_charted_under_its_tags_with_advice_for_godot() {
+    let folder = folder(&[("song.flac", FLAC)]);
+    let outcome = rhythm(&folder, "generate song.flac");
+    assert!(outcome.err.contains("convert the song to Ogg Vorbis"));
+    let info = read(&folder, "song-advanced.rchart").info;
+    assert_eq!([info.title, info.artist], ["[b]Tick[/b] Tock", "Rhythm"]);
+}
+
+#[test]
+fn the_detected_tempo_can_be_overruled() {
+    let folder = folder(&[("song.mp3", MP3)]);
+    let tempo = |options: &str, output: &str| {
+        rhythm(&folder, &format!("generate song.mp3 {options} -o {output}"));
+        read(&folder, output).tempo
+    };
+    let half = tempo("--reading half", "half.rchart");
+    assert!((half.bpm_at(0.0) - 60.0).abs() < 0.1);
+    let typed = tempo("--bpm 240 --first-beat -0.25", "typed.rchart");
+    assert_eq!((typed.bpm_at(0.0), typed.beat_to_time(0.0)), (240.0, -0.25));
+    assert_eq!(tempo("--tempo-from typed.rchart", "taken.rchart"), typed);
+
+    let off_grid = rhythm(&folder, "generate song.mp3 --bpm 30 --first-beat 0");
+    assert!(off_grid.err.contains("no sound falls"), "{}", off_grid.err);
+}
