@@ -47,6 +47,18 @@ impl Decoder {
         if length == 0 {
             return Err(Error::Empty);
         }
+        let has_signature = start::has_signature(&mut source);
+        // Any large file holds a few bytes that look like audio, and what fails there is no cause.
+        Self::of_length(source, length).map_err(|error| match error {
+            Error::Unsupported(_) | Error::Damaged(_) if !has_signature => Error::NotAudio,
+            other => other,
+        })
+    }
+
+    fn of_length(
+        mut source: impl Read + Seek + Send + Sync + 'static,
+        length: u64,
+    ) -> Result<Self, Error> {
         let mp3_delay = start::mp3_delay(&mut source).unwrap_or(0);
         let mp4_delay = start::mp4_delay(&mut source, length).unwrap_or(0);
         let source = Box::new(Source { source, length });
@@ -62,8 +74,13 @@ impl Decoder {
                 other => explain(other),
             })?;
 
+        let frames_to_skip = match parameters.codec {
+            codec::CODEC_ID_MP3 => mp3_delay.saturating_sub(track.delay.unwrap_or(0).into()),
+            codec::CODEC_ID_AAC => mp4_delay,
+            _ => 0,
+        };
         let mut duration = (track.num_frames.zip(parameters.sample_rate))
-            .map(|(frames, rate)| frames as f64 / f64::from(rate));
+            .map(|(frames, rate)| frames.saturating_sub(frames_to_skip) as f64 / f64::from(rate));
         if duration.is_none_or(|seconds| seconds > MAX_SECONDS) {
             // A header written before the length was known, or an estimate, may claim too much.
             if goes_past_limit(format.as_mut(), track.id) {
@@ -73,11 +90,7 @@ impl Decoder {
             duration = None;
         }
         let mut decoder = Self {
-            frames_to_skip: match parameters.codec {
-                codec::CODEC_ID_MP3 => mp3_delay.saturating_sub(track.delay.unwrap_or(0).into()),
-                codec::CODEC_ID_AAC => mp4_delay,
-                _ => 0,
-            },
+            frames_to_skip,
             format,
             codec,
             track,

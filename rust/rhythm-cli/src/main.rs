@@ -1,9 +1,11 @@
 //! The `rhythm` command. Each subcommand is a module with its `Args` and its `run`.
 
+mod analyze;
 mod check;
 mod convert;
 mod generate;
 mod notes;
+mod progress;
 mod sources;
 
 use std::process::ExitCode;
@@ -17,6 +19,7 @@ enum Command {
     Notes(notes::Args),
     Convert(convert::Args),
     Check(check::Args),
+    Analyze(analyze::Args),
     Generate(generate::Args),
 }
 
@@ -25,6 +28,7 @@ fn main() -> ExitCode {
         Command::Notes(args) => notes::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
         Command::Generate(args) => generate::run(&args),
     };
     match outcome {

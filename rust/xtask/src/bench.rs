@@ -1,5 +1,7 @@
 //! The benchmarks. Each prints its figures beside a peer or a baseline of the same run.
 
+mod analysis;
+mod charts;
 mod timing;
 
 use std::path::PathBuf;
@@ -20,6 +22,10 @@ pub enum Bench {
     Cost,
     /// A simulated hour of play
     Hour,
+    /// Reading charts, against Python's simfile (needs Python and ../shared)
+    Charts,
+    /// Analysing songs, against aubio (needs python3-aubio, GNU time and ../shared)
+    Analysis,
 }
 
 /// Runs the benchmarks that are named, or all. One that cannot run does not stop the rest.
@@ -38,6 +44,8 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Input => timing::input(workspace, godot),
             Bench::Cost => timing::cost(workspace, godot),
             Bench::Hour => timing::hour(workspace),
+            Bench::Analysis => analysis::run(workspace),
+            Bench::Charts => charts::run(workspace),
         };
         if let Err(error) = outcome {
             println!("NOT MEASURED: {error:#}");

@@ -1,9 +1,21 @@
-//! Where the sound starts, in the two cases where symphonia disagrees with players.
+//! What a file's first bytes say that symphonia does not pass on.
 
 use std::io::{Read, Seek, SeekFrom};
 
 /// What an MP3 decoder adds to the encoder's delay, in frames.
 const MP3_DECODER_DELAY: u64 = 529;
+
+/// Whether the file begins as one of the supported formats does.
+pub fn has_signature(source: &mut (impl Read + Seek)) -> bool {
+    bytes_at::<12>(source, 0).is_some_and(|bytes| {
+        [&b"ID3"[..], b"OggS", b"fLaC"]
+            .iter()
+            .any(|start| bytes.starts_with(start))
+            || bytes[4..].starts_with(b"ftyp")
+            || bytes.ends_with(b"WAVE")
+            || matches!(bytes, [0xff, 0xe0..=0xfd, ..])
+    })
+}
 
 /// The frames that Godot drops from the start of an MP3. It believes the Xing tag of any encoder,
 /// and symphonia only those it knows and whose checksum holds.
