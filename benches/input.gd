@@ -54,18 +54,19 @@ class Tally:
 
 func _initialize() -> void:
 	Engine.max_fps = FPS
-	# The software renderer would spend a large window's frame on clearing it.
-	root.size = Vector2i(160, 90)
 	await process_frame
 	_build_level()
 	var stock := Tally.new()
 	var precise := Tally.new()
+	var spoilt_rounds: int = 0
 	for turn: int in ROUNDS:
 		for tally: Tally in [stock, precise]:
 			_judge.precise_input = tally == precise
-			if not await _play_round(tally):
-				quit(1)
-				return
+			while not await _play_round(tally):
+				spoilt_rounds += 1
+				if spoilt_rounds > ROUNDS:
+					quit(1)
+					return
 	print("%-26s mean ms spread ms    fps main thread %% just_pressed" % "")
 	stock.report("stock _input", stock.handler_errors)
 	stock.report("Judge, half the gap", stock.judge_errors)
@@ -109,6 +110,7 @@ func _play_round(tally: Tally) -> bool:
 		func(line: Dictionary) -> bool: return line.action == &"press"
 	)
 	if [sent.size(), presses.size(), _listener.times.size()].count(PRESSES_A_ROUND) != 3:
+		# A starved X server gives a release and the next press one time, as it does a key's repeat.
 		printerr("Of %d presses, %d arrived." % [PRESSES_A_ROUND, presses.size()])
 		return false
 	for index: int in sent.size():

@@ -47,6 +47,8 @@ pub(super) fn in_a_window(workspace: &Workspace, godot: &Godot, script: &str) ->
         .args(["--auto-servernum", "--server-args=-screen 0 1280x720x24"])
         .arg(godot.path())
         .args(["--no-header", "--audio-driver", "Dummy"])
+        // The software renderer would spend a large window's frame on clearing it.
+        .args(["--resolution", "160x90"])
         .arg("--path")
         .arg(workspace.project())
         .arg("--script")
