@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::thread;
 
+use crate::both::both;
 use crate::features::Extractor;
 use crate::{Analysis, Decoder, Error, MAX_SECONDS, Texture, beat, onsets};
 
@@ -53,8 +54,11 @@ impl Analyzer {
         let duration = self.samples as f64 / self.samples_per_second;
         let features = self.extractor.finish(duration);
         let loudness = features.loudness();
-        let onsets = onsets::find(&features, &loudness);
-        let pulse = beat::find(&features, &onsets).unwrap_or_default();
+        let (tempogram, (onsets, texture)) = both(
+            || beat::Tempogram::new(&features.attacks),
+            || (onsets::find(&features, &loudness), Texture::of(&features)),
+        );
+        let pulse = beat::find(&features, &tempogram, &onsets).unwrap_or_default();
         Analysis {
             duration,
             timing: pulse.timing,
@@ -62,7 +66,7 @@ impl Analyzer {
             alternatives: pulse.alternatives,
             onsets,
             loudness,
-            texture: Texture::of(&features),
+            texture,
             waveform: features.waveform,
         }
     }

@@ -15,11 +15,12 @@ mod track;
 
 use rhythm_core::tempo::TempoMap;
 
+use crate::both::both;
 use crate::features::{Attack, Features};
 use crate::{Onset, Reading, ReadingKind};
 use cues::Cues;
 use grid::Grid;
-use tempogram::Tempogram;
+pub use tempogram::Tempogram;
 
 /// Less than this, in seconds or in onsets, cannot show a steady beat.
 const SHORTEST: f64 = 3.0;
@@ -41,11 +42,10 @@ pub struct Pulse {
     pub alternatives: Vec<Reading>,
 }
 
-pub fn find(features: &Features, onsets: &[Onset]) -> Option<Pulse> {
+pub fn find(features: &Features, tempogram: &Tempogram, onsets: &[Onset]) -> Option<Pulse> {
     if features.duration < SHORTEST || onsets.len() < FEWEST_ONSETS {
         return None;
     }
-    let tempogram = Tempogram::new(&features.attacks);
     let (sections, clarity) = tempogram.sections(features.duration);
     if clarity < LEAST_CLARITY {
         return None;
@@ -54,9 +54,14 @@ pub fn find(features: &Features, onsets: &[Onset]) -> Option<Pulse> {
     let cues = Cues::new(features, onsets);
     let song = 0.0..features.duration;
 
-    let steady = steady::fit(&envelope, onsets, &song, tempogram.usual_period());
-    let steady = steady::rounded(level::settle(&steady, &cues, None), onsets);
-    let grid = sections::follow(&envelope, &sections, &cues)
+    let (steady, changing) = both(
+        || {
+            let steady = steady::fit(&envelope, onsets, &song, tempogram.usual_period());
+            steady::rounded(level::settle(&steady, &cues, None), onsets)
+        },
+        || sections::follow(&envelope, &sections, &cues),
+    );
+    let grid = changing
         .filter(|changing| is_worth_changes(changing, &steady, onsets))
         .unwrap_or(steady);
 

@@ -61,6 +61,7 @@ impl Decoder {
     ) -> Result<Self, Error> {
         let mp3_delay = start::mp3_delay(&mut source).unwrap_or(0);
         let mp4_delay = start::mp4_delay(&mut source, length).unwrap_or(0);
+        let length = length.max(start::mp4_length(&mut source).unwrap_or(0));
         let source = Box::new(Source { source, length });
         let mut format = probe(MediaSourceStream::new(source, Default::default()))?;
         let track = format.default_track(TrackType::Audio).cloned();
@@ -268,6 +269,7 @@ fn goes_past_limit(format: &mut dyn FormatReader, track_id: u32) -> bool {
 fn explain(error: MediaError) -> Error {
     match error {
         MediaError::Unsupported(what) if what.contains("probe") => Error::NotAudio,
+        MediaError::Unsupported(what) if what.contains("missing") => Error::Damaged(what.into()),
         MediaError::Unsupported(what) => Error::Unsupported(format!("this encoding ({what})")),
         MediaError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
             Error::Damaged("it ends before the sound begins".into())
@@ -302,7 +304,10 @@ impl<S: Read> Read for Source<S> {
 
 impl<S: Seek> Seek for Source<S> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.source.seek(to)
+        self.source.seek(match to {
+            SeekFrom::End(offset) => SeekFrom::Start(self.length.saturating_add_signed(offset)),
+            other => other,
+        })
     }
 }
 

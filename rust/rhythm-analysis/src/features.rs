@@ -78,7 +78,7 @@ impl Extractor {
 
     pub fn finish(mut self, duration: f64) -> Features {
         // Silence pushes the last sound through the filters and the longest window.
-        self.push(&self.to_mono.silence(0.06));
+        self.push(&self.to_mono.silence(0.1));
         let within = |rate: f64| (duration * rate).ceil() as usize;
         let rate = RATE / SAMPLES_PER_PEAK as f64;
         let (mut attacks, mut tones) = (self.attacks.frames, self.tones.frames);

@@ -6,6 +6,7 @@
 mod analysis;
 mod analyzer;
 mod beat;
+mod both;
 mod decoder;
 mod error;
 mod features;

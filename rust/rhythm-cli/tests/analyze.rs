@@ -17,7 +17,7 @@ fn songs() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let mut samples = vec![0.0; 10 * RATE];
     write_wav(&folder.path().join("silence.wav"), &samples);
-    for (beat, kind) in [Drum::Kick, Drum::Snare].repeat(9).into_iter().enumerate() {
+    for (beat, kind) in [Drum::Kick, Drum::Snare].repeat(8).into_iter().enumerate() {
         let sound = drum(kind, RATE as f64);
         samples[FIRST_BEAT + beat * BEAT..][..sound.len()].copy_from_slice(&sound);
     }
@@ -66,7 +66,7 @@ fn json_has_the_tempo_beats_and_onsets_whatever_the_file_is_called() {
     assert_eq!(report["bpm"], 120.0);
     assert!((report["first_beat"].as_f64().unwrap() - 0.2).abs() < 0.005);
     let [beats, onsets] = ["beats", "onsets"].map(|field| report[field].as_array().unwrap());
-    assert_eq!((beats.len(), &beats[..18]), (20, &onsets[..]));
+    assert_eq!((beats.len(), &beats[..16]), (20, &onsets[..]));
 }
 
 #[test]

@@ -25,6 +25,7 @@ const DOUBT: f64 = 4.0;
 /// A stretch of the song and its beats.
 type Part = (Range<f64>, Grid);
 
+/// `None` if no change of tempo is found.
 pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Grid> {
     let mut parts: Vec<Part> = Vec::new();
     for section in sections {
@@ -43,6 +44,9 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
                 _ => parts.push((span, steady)),
             }
         }
+    }
+    if parts.len() == 1 && parts[0].1.corners(TOLERANCE).len() == 2 {
+        return None;
     }
     // The longest stretch is the surest of its tempo, so the others take their lead from it.
     let longest = stats::best(0..parts.len(), |at| {

@@ -45,16 +45,9 @@ pub fn mp4_delay(source: &mut (impl Read + Seek), length: u64) -> Option<u64> {
     let (mut position, mut end) = (0, length);
     for name in [b"moov", b"trak", b"edts", b"elst"] {
         loop {
-            let (size, header) = match u32::from_be_bytes(bytes_at(source, position)?) {
-                1 => (u64::from_be_bytes(bytes_at(source, position + 8)?), 16),
-                size => (size.into(), 8),
-            };
-            let next = position.checked_add(size)?;
-            if size < header || next > end {
-                return None;
-            }
+            let (content, next) = mp4_box(source, position).filter(|(_, next)| *next <= end)?;
             if &bytes_at(source, position + 4)? == name {
-                (position, end) = (position + header, next);
+                (position, end) = (content, next);
                 break;
             }
             position = next;
@@ -65,6 +58,34 @@ pub fn mp4_delay(source: &mut (impl Read + Seek), length: u64) -> Option<u64> {
         _ => i64::from_be_bytes(bytes_at(source, position + 16)?),
     };
     first_frame.try_into().ok()
+}
+
+/// The length that an MP4 file says it has. symphonia reads no sound from a box that is cut off,
+/// unless it believes the rest to be there.
+pub fn mp4_length(source: &mut (impl Read + Seek)) -> Option<u64> {
+    if &bytes_at(source, 4)? != b"ftyp" {
+        return None;
+    }
+    let mut position = 0;
+    let mut has_index = false;
+    while let Some((_, next)) = mp4_box(source, position) {
+        match &bytes_at(source, position + 4)? {
+            b"moov" => has_index = true,
+            b"mdat" => return has_index.then_some(next),
+            _ => {}
+        }
+        position = next;
+    }
+    None
+}
+
+/// Where the content of the box at `position` begins and ends.
+fn mp4_box(source: &mut (impl Read + Seek), position: u64) -> Option<(u64, u64)> {
+    let (size, header) = match u32::from_be_bytes(bytes_at(source, position)?) {
+        1 => (u64::from_be_bytes(bytes_at(source, position + 8)?), 16),
+        size => (size.into(), 8),
+    };
+    (size >= header).then_some((position + header, position.checked_add(size)?))
 }
 
 fn bytes_at<const N: usize>(source: &mut (impl Read + Seek), position: u64) -> Option<[u8; N]> {

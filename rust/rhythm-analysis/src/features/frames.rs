@@ -3,32 +3,32 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use realfft::num_complex::Complex32;
-use realfft::{RealFftPlanner, RealToComplex};
+use rustfft::num_complex::Complex32;
+use rustfft::{Fft, FftPlanner};
 
 pub const WINDOW: usize = 512;
 pub const HOP: usize = 128;
 pub const BINS: usize = WINDOW / 2;
 
+/// Takes two windows at once, as the real and imaginary parts of one transform. Unlike the last
+/// step of a real transform, parting them again compiles to vector instructions.
 pub struct Spectra {
-    fft: Arc<dyn RealToComplex<f32>>,
+    fft: Arc<dyn Fft<f32>>,
     window: [f32; WINDOW],
     pending: Vec<f32>,
-    spectrum: Vec<Complex32>,
     scratch: Vec<Complex32>,
 }
 
 impl Spectra {
     /// The first window is centred on the first sample.
     pub fn new() -> Self {
-        let fft = RealFftPlanner::new().plan_fft_forward(WINDOW);
+        let fft = FftPlanner::new().plan_fft_forward(WINDOW);
         // A Hann window, scaled so that a full-scale sine has a power of 1.
-        let hann = |index| (PI * index as f32 / WINDOW as f32).sin().powi(2) * 4.0 / WINDOW as f32;
+        let hann = |index| (PI * index as f32 / WINDOW as f32).sin().powi(2) * 2.0 / WINDOW as f32;
         Self {
             window: std::array::from_fn(hann),
             pending: vec![0.0; WINDOW / 2],
-            spectrum: fft.make_output_vec(),
-            scratch: fft.make_scratch_vec(),
+            scratch: vec![Complex32::ZERO; fft.get_inplace_scratch_len()],
             fft,
         }
     }
@@ -36,19 +36,22 @@ impl Spectra {
     pub fn push(&mut self, samples: &[f32], mut take: impl FnMut(&[f32; BINS])) {
         self.pending.extend_from_slice(samples);
         let mut used = 0;
-        let (mut windowed, mut power) = ([0.0; WINDOW], [0.0; BINS]);
-        while let Some(frame) = self.pending[used..].first_chunk::<WINDOW>() {
+        let mut both = [Complex32::ZERO; WINDOW];
+        let (mut earlier, mut later) = ([0.0; BINS], [0.0; BINS]);
+        while let Some(span) = self.pending[used..].first_chunk::<{ WINDOW + HOP }>() {
             for index in 0..WINDOW {
-                windowed[index] = frame[index] * self.window[index];
+                both[index] = Complex32::new(span[index], span[index + HOP]) * self.window[index];
             }
-            (self.fft)
-                .process_with_scratch(&mut windowed, &mut self.spectrum, &mut self.scratch)
-                .expect("the plan made the buffers");
-            for (power, bin) in power.iter_mut().zip(&self.spectrum) {
-                *power = bin.norm_sqr();
+            self.fft.process_with_scratch(&mut both, &mut self.scratch);
+            // Bin 0 is the offset of the samples, which nobody hears.
+            for bin in 1..BINS {
+                let mirror = both[WINDOW - bin].conj();
+                earlier[bin] = (both[bin] + mirror).norm_sqr();
+                later[bin] = (both[bin] - mirror).norm_sqr();
             }
-            take(&power);
-            used += HOP;
+            take(&earlier);
+            take(&later);
+            used += 2 * HOP;
         }
         self.pending.drain(..used);
     }

@@ -65,11 +65,15 @@ impl ToneMeter {
 
     pub fn push(&mut self, samples: &[f32]) {
         self.spectra.push(samples, |bins| {
-            self.frames.push(Tones(std::array::from_fn(|note| {
-                let powers = bins[self.note_bins[note].clone()].iter().copied();
-                let doublings = rough_log2(powers.fold(0.0, greater)) - 127.0 + DEPTH;
-                (doublings * STEPS_PER_DOUBLING) as u8
-            })));
+            let mut powers = [0.0; NOTES];
+            for (power, range) in powers.iter_mut().zip(&self.note_bins) {
+                *power = bins[range.clone()].iter().copied().fold(0.0, greater);
+            }
+            let mut levels = [0; NOTES];
+            for (level, power) in levels.iter_mut().zip(powers) {
+                *level = ((rough_log2(power) - 127.0 + DEPTH) * STEPS_PER_DOUBLING) as u8;
+            }
+            self.frames.push(Tones(levels));
         });
     }
 }

@@ -126,10 +126,16 @@ fn large_cover_art_moves_nothing() {
 
 #[test]
 fn a_file_that_is_cut_off_ends_there() {
-    for name in ["tagged.mp3", "surround.flac", "pcm.wav", "adts.aac"] {
+    for name in [
+        "tagged.mp3",
+        "surround.flac",
+        "pcm.wav",
+        "adts.aac",
+        "aac.m4a",
+    ] {
         let mut bytes = file(name);
         let whole = burst_and_end(bytes.clone());
-        bytes.truncate(bytes.len() - 150);
+        bytes.truncate(bytes.len() - 120);
         let (burst, end) = burst_and_end(bytes);
         assert!(burst == whole.0 && end < whole.1, "{name}");
     }

@@ -86,6 +86,11 @@ impl Report {
     }
 }
 
+/// Rounded, with no minus sign left on a zero.
+fn to_milliseconds(time: f64) -> f64 {
+    (time * 1e3).round() / 1e3 + 0.0
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (Some(bpm), Some(timing)) = (self.bpm, &self.timing) else {
@@ -109,7 +114,8 @@ impl fmt::Display for Report {
         writeln!(
             out,
             "  first bar   {:.3} s, {} beats to a bar",
-            timing.first_beat, timing.beats_per_bar
+            to_milliseconds(timing.first_beat),
+            timing.beats_per_bar
         )?;
         writeln!(out, "  confidence  {:.2}", self.confidence)?;
         for other in &self.alternatives {
@@ -118,7 +124,11 @@ impl fmt::Display for Report {
                 ReadingKind::Double => "or double",
                 ReadingKind::Shifted => "or shifted",
             };
-            let (bpm, first, likelihood) = (other.bpm, other.timing.first_beat, other.likelihood);
+            let (bpm, first, likelihood) = (
+                other.bpm,
+                to_milliseconds(other.timing.first_beat),
+                other.likelihood,
+            );
             writeln!(
                 out,
                 "  {kind:12}{bpm} BPM from {first:.3} s ({likelihood:.2} as likely)"
