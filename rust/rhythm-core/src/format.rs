@@ -153,7 +153,9 @@ impl Song {
         let entries = |chart: &Chart| {
             let timing = chart.tempo.timing();
             let pauses = timing.stops.len() + timing.delays.len();
-            let marks = chart.cues().len() + chart.scroll_speeds().len();
+            // Every chart of a file has its own copy of each cue, so a long name counts for more.
+            let cues = chart.cues().iter().map(|cue| 1 + cue.name.len() / 64);
+            let marks = cues.sum::<usize>() + chart.scroll_speeds().len();
             chart.notes().len() + timing.changes.len() + pauses + marks
         };
         if self.charts.iter().map(entries).sum::<usize>() > MAX_ENTRIES {

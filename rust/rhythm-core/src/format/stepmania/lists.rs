@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::tags::{Tag, count_breaks};
 use super::{ROWS_PER_BEAT, row_of};
 use crate::Invalid;
-use crate::chart::MAX_NOTES;
 use crate::format::tally::{Line, Tally};
 use crate::tempo::BEAT_RANGE;
+
+/// Every chart of a file goes through the song's lists, so their length is multiplied.
+const MAX_LENGTH: usize = 100_000;
 
 pub const UNREADABLE: &str = "unreadable timing entries left out";
 
@@ -50,7 +52,7 @@ pub fn texts<'a>(tag: Option<&'a Tag>, tally: &mut Tally) -> Result<List<&'a str
         let indent = &entry[..entry.len() - entry.trim_start().len()];
         let line = Line(tag.line.0 + breaks + count_breaks(indent));
         breaks += count_breaks(entry);
-        Invalid::unless_within("the number of entries", index + 1, 0..=MAX_NOTES)
+        Invalid::unless_within("the number of entries", index + 1, 0..=MAX_LENGTH)
             .map_err(|it| it.at(line))?;
         if indent.len() == entry.len() {
             continue;

@@ -164,8 +164,11 @@ impl Reader<'_> {
     }
 
     fn finish(mut self) -> Result<Vec<Note>, Invalid> {
-        if let Some((head, end)) = self.notes.iter().max_by_key(|(_, end)| end) {
-            let time = self.timing.tempo.beat_to_time(beat_of(*end));
+        let starts = self.notes.iter().map(|(head, _)| (head, &head.row));
+        let ends = self.notes.iter().map(|(head, end)| (head, end));
+        let outermost = [starts.min_by_key(|it| it.1), ends.max_by_key(|it| it.1)];
+        for (head, row) in outermost.into_iter().flatten() {
+            let time = self.timing.tempo.beat_to_time(beat_of(*row));
             check_seconds("a note", time).map_err(|error| error.at(head.line))?;
         }
         self.notes.sort_by_key(|(head, _)| (head.row, head.lane));

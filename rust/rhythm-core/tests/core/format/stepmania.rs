@@ -163,6 +163,8 @@ fn a_refusal_names_the_line_and_the_cause() {
         assert_refused(format, cut, &format!("line {line}: "));
         assert_refused(format, cut, "cut off");
     }
+    let early = with(&with(SM, "0.5", "86400"), "5=-1", "-1=-1");
+    assert_refused(Sm, early, "line 12: a note is -86401 s");
     let chart = |rows: &str| format!("#NOTES:dance-single::Easy:1::{rows};");
     assert_refused(Sm, chart("1").repeat(1025), "limit of 1,024");
     assert_refused(
