@@ -1,0 +1,181 @@
+//! `rhythm notes`, `convert` and `check`, run as a user runs them.
+
+#[path = "charts/generate.rs"]
+mod generate;
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const OSU: &str = include_str!("../../rhythm-core/tests/core/samples/stairs.osu");
+const SSC: &str = include_str!("../../rhythm-core/tests/core/samples/stairs.ssc");
+
+struct Outcome {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn rhythm(folder: &TempDir, arguments: &str) -> Outcome {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rhythm"));
+    let output = command
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap().replace('\\', "/");
+    Outcome {
+        status: output.status.code(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+fn charts(folder: &TempDir, path: &str) -> Vec<Value> {
+    let out = rhythm(folder, &format!("notes {path}")).out;
+    let files = out
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    files
+        .flat_map(|file| file["charts"].as_array().unwrap().clone())
+        .collect()
+}
+
+/// Silence, at 8,000 samples of one byte a second.
+fn wav(seconds: u32) -> Vec<u8> {
+    let length = seconds * 8000;
+    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1F\0\0\x40\x1F\0\0\x01\0\x08\0data";
+    let samples = vec![128; length as usize];
+    [
+        b"RIFF".as_slice(),
+        &(length + 36).to_le_bytes(),
+        format,
+        &length.to_le_bytes(),
+        &samples,
+    ]
+    .concat()
+}
+
+#[test]
+fn one_bad_file_does_not_stop_a_folder_and_the_status_tells() {
+    let taiko = OSU.replace("Mode: 3", "Mode: 1");
+    let songs = folder(&[
+        ("a.osu", taiko.as_bytes()),
+        ("b/c.SSC", SSC.as_bytes()),
+        ("d.txt", b""),
+    ]);
+    for command in ["notes .", "convert . -o out", "check ."] {
+        let outcome = rhythm(&songs, command);
+        assert_eq!(outcome.status, Some(1));
+        assert!(
+            outcome
+                .err
+                .contains("error: ./a.osu: line 6: the map is for taiko")
+        );
+        assert!(
+            outcome
+                .err
+                .contains("warning: ./b/c.SSC: mines left out: 1 (line 22)")
+        );
+        assert!(outcome.out.contains("b/c"), "{command}: {}", outcome.out);
+    }
+    let notes = json!([[0.25, 4, null], [2.25, 0, null]]);
+    assert_eq!(
+        charts(&songs, "b")[1],
+        json!({"name": "Hard (pump-single)", "lanes": 5, "notes": notes})
+    );
+    assert_eq!(rhythm(&songs, "notes b").status, Some(0));
+    assert_eq!(
+        rhythm(&folder(&[]), "notes .").err,
+        "error: .: the folder has no chart\n"
+    );
+}
+
+#[test]
+fn a_conversion_keeps_the_notes_and_brings_the_audio() {
+    let ssc = SSC.replace("Stairs.ogg", "Stairs.wav");
+    let songs = folder(&[("a.ssc", ssc.as_bytes()), ("STAIRS.WAV", &wav(5))]);
+    for format in ["rchart", "osu", "ssc"] {
+        assert_eq!(
+            rhythm(&songs, &format!("convert a.ssc -o {format} --to {format}")).status,
+            Some(0)
+        );
+        let mut converted = charts(&songs, format);
+        converted.sort_by_key(|chart| chart["lanes"].as_u64());
+        assert_eq!(converted, charts(&songs, "a.ssc"));
+        assert_eq!(rhythm(&songs, &format!("check {format}")).status, Some(0));
+    }
+}
+
+#[test]
+fn a_conversion_replaces_nothing_unasked() {
+    let osu = OSU.replace("Stairs.ogg", "s.wav");
+    let songs = folder(&[
+        ("a.osu", osu.as_bytes()),
+        ("b/a.osu", OSU.as_bytes()),
+        ("s.wav", &wav(5)),
+        ("out/s.wav", b"mine"),
+    ]);
+    let written = rhythm(&songs, "convert a.osu b/a.osu -o out").out;
+    assert_eq!(written, "out/s-2.wav\nout/a.rchart\nout/a-2.rchart\n");
+    assert_eq!(rhythm(&songs, "convert a.osu -o out").status, Some(0));
+
+    let chart = songs.path().join("out/a.rchart");
+    fs::write(&chart, "edited").unwrap();
+    assert!(
+        rhythm(&songs, "convert a.osu -o out")
+            .err
+            .contains("--force")
+    );
+    assert_eq!(fs::read(&chart).unwrap(), b"edited");
+    rhythm(&songs, "convert a.osu -o out --force");
+    assert!(fs::read_to_string(&chart).unwrap().contains("s-2.wav"));
+    assert_eq!(fs::read(songs.path().join("out/s.wav")).unwrap(), b"mine");
+}
+
+#[test]
+fn check_lists_each_problem_with_its_place() {
+    let osu = OSU.replace("Stairs.ogg", "s.wav") + "64,192,250,1,0\n320,192,1750,1,0\n";
+    let songs = folder(&[
+        ("a.osu", osu.as_bytes()),
+        ("s.wav", &wav(4)),
+        ("b.osu", OSU.as_bytes()),
+    ]);
+    let outcome = rhythm(&songs, "check a.osu b.osu");
+    assert_eq!(
+        outcome.out.lines().collect::<Vec<_>>(),
+        [
+            "a.osu: Hard: beat 0 (0.250 s), lane 0: a note is on top of another",
+            "a.osu: Hard: beat 3 (1.750 s), lane 2: a note is inside a hold",
+            "a.osu: Hard: beat 8.333 (4.300 s), lane 0: a note is past the end of the audio",
+            "a.osu: Hard: beat 10 (4.650 s), lane 1: a note is past the end of the audio",
+            "b.osu: the audio is missing: \"Stairs.ogg\" is not in the chart's folder",
+        ]
+    );
+    assert_eq!(outcome.status, Some(1));
+}
+
+#[test]
+fn only_a_chart_in_a_godot_project_reaches_above_its_folder() {
+    let chart = json!({"version": 1, "lanes": 1, "audio": "../s.wav", "tempo": [{"beat": 0, "bpm": 60}], "notes": []});
+    let songs = folder(&[
+        ("a/a.rchart", chart.to_string().as_bytes()),
+        ("s.wav", &wav(1)),
+    ]);
+    assert_eq!(rhythm(&songs, "check a").status, Some(1));
+    assert_eq!(rhythm(&songs, "convert a -o out").out, "out/a.rchart\n");
+    fs::write(songs.path().join("project.godot"), "").unwrap();
+    assert_eq!(rhythm(&songs, "check a").out, "a/a.rchart: ok\n");
+}

@@ -1,0 +1,227 @@
+//! Imports osu!mania, StepMania and MIDI files in the editor, with options in the Import dock.
+
+use godot::builtin::AnyDictionary;
+use godot::classes::{EditorPlugin, FileAccess, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
+use godot::global::{Error, push_warning};
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+use rhythm_core::Invalid;
+use rhythm_core::chart::{Chart, EXTENSION};
+use rhythm_core::format::{Format, MidiOptions, Song};
+
+use super::file::ALL_CHARTS;
+use super::{CLASS, RhythmChart, audio, location, song};
+use crate::report::OrReport;
+
+const CHART: &str = "chart";
+const AUDIO: &str = "audio";
+const SAVE_COPIES: &str = "save_editable_copies";
+const LANES: &str = "midi/lanes";
+const PITCHES: &str = "midi/pitches";
+const FIRST: &str = "(first)";
+const SAVE_EXTENSION: &str = "res";
+/// Metadata that makes an export of selected scenes take the audio along.
+const DEPENDENCY: &str = "_stream";
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct RhythmImportPlugin {
+    importer: Option<Gd<RhythmChartImporter>>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for RhythmImportPlugin {
+    fn enter_tree(&mut self) {
+        let importer = RhythmChartImporter::new_gd();
+        self.base_mut().add_import_plugin(&importer);
+        self.importer = Some(importer);
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some(importer) = self.importer.take() {
+            self.base_mut().remove_import_plugin(&importer);
+        }
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorImportPlugin)]
+struct RhythmChartImporter;
+
+#[godot_api]
+impl IEditorImportPlugin for RhythmChartImporter {
+    fn get_importer_name(&self) -> GString {
+        "rhythm.chart".into()
+    }
+
+    fn get_visible_name(&self) -> GString {
+        "Rhythm Chart".into()
+    }
+
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        let foreign = Format::EXTENSIONS
+            .iter()
+            .filter(|it| it.1 != Format::Rchart);
+        foreign
+            .map(|(extension, _)| GString::from(*extension))
+            .collect()
+    }
+
+    fn get_save_extension(&self) -> GString {
+        SAVE_EXTENSION.into()
+    }
+
+    fn get_resource_type(&self) -> GString {
+        CLASS.into()
+    }
+
+    fn get_preset_count(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_name(&self, _preset: i32) -> GString {
+        GString::new()
+    }
+
+    fn get_priority(&self) -> f32 {
+        1.0
+    }
+
+    /// After the audio, which a chart depends on, and before the scenes.
+    fn get_import_order(&self) -> i32 {
+        10
+    }
+
+    fn can_import_threaded(&self) -> bool {
+        false
+    }
+
+    fn get_import_options(&self, path: GString, _preset: i32) -> Array<AnyDictionary> {
+        let song = song::read(&path, &MidiOptions::default()).unwrap_or_default();
+        let labels: Vec<String> = [FIRST.into()]
+            .into_iter()
+            .chain(song.charts.iter().map(label))
+            .collect();
+        [
+            option(CHART, FIRST, PropertyHint::ENUM, &labels.join(",")),
+            option(AUDIO, "", PropertyHint::FILE, "*.ogg,*.mp3,*.wav"),
+            option(SAVE_COPIES, false, PropertyHint::NONE, ""),
+            option(LANES, 0, PropertyHint::RANGE, "0,32,1"),
+            option(
+                PITCHES,
+                "",
+                PropertyHint::PLACEHOLDER_TEXT,
+                "36=0, 38=1, 42-46=2",
+            ),
+        ]
+        .into_iter()
+        .collect()
+    }
+
+    fn get_option_visibility(&self, path: GString, name: StringName, _all: VarDictionary) -> bool {
+        match (name.to_string().as_str(), Format::of(&path.to_string())) {
+            (LANES | PITCHES, Ok(format)) => format == Format::Midi,
+            (CHART, Ok(format)) => format != Format::Osu,
+            _ => true,
+        }
+    }
+
+    fn import(
+        &mut self,
+        source: GString,
+        save_path: GString,
+        options: VarDictionary,
+        _variants: Array<GString>,
+        mut generated: Array<GString>,
+    ) -> Error {
+        import(&source, &save_path, &options, &mut generated)
+            .or_report(CLASS)
+            .unwrap_or(Error::ERR_FILE_CORRUPT)
+    }
+}
+
+fn option(name: &str, default: impl ToGodot, hint: PropertyHint, hint_text: &str) -> AnyDictionary {
+    let mut option = VarDictionary::new();
+    option.set("name", name);
+    option.set("default_value", &default.to_variant());
+    option.set("property_hint", hint.ord());
+    option.set("hint_string", hint_text);
+    option.upcast_any_dictionary()
+}
+
+/// A chart's name without what divides the choices of a list.
+fn label(chart: &Chart) -> String {
+    chart.info.difficulty.replace([',', ':'], " ")
+}
+
+fn chosen<T: FromGodot + Default>(options: &VarDictionary, name: &str) -> T {
+    let value = options.get(name).and_then(|value| value.try_to().ok());
+    value.unwrap_or_default()
+}
+
+fn import(
+    source: &GString,
+    save_path: &GString,
+    options: &VarDictionary,
+    generated: &mut Array<GString>,
+) -> Result<Error, Invalid> {
+    let midi = song::midi_options(0, chosen(options, LANES), &chosen(options, PITCHES));
+    let mut song = song::read(source, &midi.map_err(|error| error.at(source))?)?;
+    let audio = location::without_uid(&chosen(options, AUDIO));
+    if !audio.is_empty() {
+        song.charts
+            .iter_mut()
+            .for_each(|chart| chart.info.audio = audio.clone());
+    }
+    let index = pick(&mut song, &chosen::<GString>(options, CHART).to_string());
+    song::log_warnings(&song, source);
+
+    let stems = song.file_stems(&source.get_basename().to_string());
+    let charts = song::to_resources(song, source);
+    let mut missing = Vec::new();
+    for (mut chart, stem) in charts.iter().cloned().zip(stems) {
+        missing.extend(depend_on_audio(&mut chart).filter(|path| !missing.contains(path)));
+        let copy = GString::from(&format!("{stem}.{EXTENSION}"));
+        // A copy that is there may have been edited since.
+        if chosen(options, SAVE_COPIES) && !FileAccess::file_exists(&copy) {
+            chart.bind_mut().save(&copy)?;
+            generated.push(&copy);
+        }
+    }
+    for path in missing {
+        push_warning(&[format!("{source}: the audio {path} is missing").to_variant()]);
+    }
+
+    // A copy, since a resource that listed itself would never be freed.
+    let mut main = charts[index].duplicate_resource();
+    if charts.len() > 1 {
+        let all: VarArray = charts.iter().map(Gd::to_variant).collect();
+        main.set_meta(ALL_CHARTS, &all.to_variant());
+    }
+    let path = format!("{save_path}.{SAVE_EXTENSION}");
+    Ok(ResourceSaver::singleton().save_ex(&main).path(&path).done())
+}
+
+/// The index of the chart that `load()` is to give.
+fn pick(song: &mut Song, wanted: &str) -> usize {
+    let index = song.charts.iter().position(|chart| label(chart) == wanted);
+    if index.is_none() && wanted != FIRST {
+        song.warnings.push(format!(
+            "no chart is called \"{wanted}\", so the first is used"
+        ));
+    }
+    index.unwrap_or(0)
+}
+
+/// Gives the path of the audio if it is missing.
+fn depend_on_audio(chart: &mut Gd<RhythmChart>) -> Option<String> {
+    if chart.bind().packed_audio.is_some() {
+        return None;
+    }
+    let path = chart.bind().audio_path().ok()??;
+    if let Some(stream) = audio::load_imported(&path) {
+        chart.set_meta(DEPENDENCY, &stream.to_variant());
+    }
+    (!audio::exists(&path)).then_some(path)
+}

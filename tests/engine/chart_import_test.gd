@@ -1,0 +1,98 @@
+## Drops charts into a new project, exports it without a window, and loads them from the pack.
+# test: timeout 400
+extends "../support/test_case.gd"
+
+const RECORDING = "res://songs/paper_comets/paper_comets.ogg"
+const Samples = preload("../support/chart_samples.gd")
+## Only these are exported, so the audio has to come along as their dependency.
+const CHARTS = ["a.osu", "b.sm", "c.ssc", "d.mid", "pack/e.osz", "c-hard-pump-single.rchart"]
+const PRESET = """[preset.0]
+name="Pack"
+platform="Linux"
+export_filter="resources"
+export_files=%s
+include_filter=""
+exclude_filter=""
+[preset.0.options]
+"""
+const PROBE = """extends SceneTree
+func _init():
+	var found = {}
+	for path in RhythmChartFile.find("res://"):
+		var charts = [load(path)] + Array(RhythmChartFile.open(path).get_charts())
+		found[path.get_file()] = charts.map(func(chart): return "%s/%d/%d/%d" % [
+			chart.difficulty, chart.lane_count, chart.get_note_count(), chart.get_stream().get_length()
+		])
+	print("FOUND", JSON.stringify(found))
+	quit()
+"""
+
+var folder = OS.get_user_data_dir() + "/project/"
+
+
+func test_dropped_files_import_with_their_options_and_survive_an_export():
+	_make_project()
+	for name in ["a.osu", "b.sm", "c.ssc"]:
+		Samples.write(folder + name, Samples.text("stairs." + name.get_extension()))
+	Samples.write(folder + "d.mid", Samples.midi())
+	Samples.write(folder + "drums.osu", Samples.text("stairs.osu").replace("Mode: 3", "Mode: 1"))
+	Samples.write_pack(folder + "pack/e.osz", RECORDING)
+	Samples.write(folder + "c-hard.rchart", "the designer's own")
+	DirAccess.copy_absolute(RECORDING, folder + "stairs.ogg")
+	_set_options("c.ssc", {"chart": "Hard (pump-single)", "save_editable_copies": true})
+	_set_options("d.mid", {"audio": "res://stairs.ogg", "midi/lanes": 6})
+
+	var said = _godot(["--path", folder, "--import"])
+	assert_true("res://c.ssc: mines left out: 1 (line 22)" in said, said)
+	assert_true("res://drums.osu: line 6: the map is for taiko" in said, said)
+	assert_equal(FileAccess.get_file_as_string(folder + "c-hard.rchart"), "the designer's own")
+	assert_true("stairs.ogg" in FileAccess.get_file_as_string(folder + "c-hard-pump-single.rchart"))
+
+	var pack = OS.get_user_data_dir() + "/game/game.pck"
+	var probe = pack.get_base_dir() + "/probe.gd"
+	Samples.write(probe, PROBE)
+	_godot(["--path", folder, "--export-pack", "Pack", pack])
+	said = _godot(["--path", pack.get_base_dir(), "--main-pack", pack, "--script", probe])
+	assert_true("FOUND" in said and not "ERROR" in said, said)
+	var found = JSON.parse_string(said.get_slice("FOUND", 1).get_slice("\n", 0))
+	var expected = {
+		"a.osu": ["Hard/4/6", "Hard/4/6"],
+		"b.sm": ["Easy/4/4", "Easy/4/4"],
+		"c.ssc": ["Hard (pump-single)/5/2", "Hard/4/5", "Hard (pump-single)/5/2"],
+		"d.mid": ["Track 1/6/2", "Track 1/6/2", "Track 2/6/1"],
+		"e.osz": ["Hard/4/6", "Hard/4/6", "Easy/4/6"],
+		"c-hard-pump-single.rchart": ["Hard (pump-single)/5/2", "Hard (pump-single)/5/2"],
+	}
+	var length = "/%d" % load(RECORDING).get_length()
+	assert_equal(found.size(), expected.size())
+	for name in expected:
+		assert_equal(found.get(name), expected[name].map(func(chart): return chart + length), name)
+
+
+func _make_project():
+	var libraries = ProjectSettings.globalize_path("res://addons/rhythm/bin")
+	var extension = FileAccess.get_file_as_string("res://rhythm.gdextension").get_slice(
+		"[icons]", 0
+	)
+	extension = extension.replace("res://addons/rhythm/bin", libraries)
+	Samples.write(folder + "rhythm.gdextension", extension)
+	# Godot aborts at the end of an import during which it discovered an extension.
+	Samples.write(folder + ".godot/extension_list.cfg", "res://rhythm.gdextension\n")
+	Samples.write(folder + "project.godot", "config_version=5\n")
+	var paths = (CHARTS + ["rhythm.gdextension"]).map(func(name): return "res://" + name)
+	Samples.write(folder + "export_presets.cfg", PRESET % var_to_str(PackedStringArray(paths)))
+
+
+func _set_options(name, options):
+	var settings = ConfigFile.new()
+	settings.set_value("remap", "importer", "rhythm.chart")
+	for option in options:
+		settings.set_value("params", option, options[option])
+	settings.save(folder + name + ".import")
+
+
+func _godot(arguments):
+	var output = []
+	var status = OS.execute(OS.get_executable_path(), ["--headless"] + arguments, output, true)
+	assert_equal(status, 0, output[0])
+	return output[0]

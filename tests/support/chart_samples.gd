@@ -1,0 +1,38 @@
+## Small files in other programs' formats, for the tests of importing.
+
+## One of the core's sample files.
+static func text(name):
+	var root = ProjectSettings.globalize_path("res://").path_join("..")
+	return FileAccess.get_file_as_string(root + "/rust/rhythm-core/tests/core/samples/" + name)
+
+
+## Two tracks: pitches 60 and 64, and pitch 36.
+static func midi():
+	var header = "4d546864 00000006 0001 0002 0004"
+	var keys = "4d54726b 00000011 00903c40 013c00 034040 014000 00ff2f00"
+	var drum = "4d54726b 0000000b 04992440 012400 00ff2f00"
+	return (header + keys + drum).replace(" ", "").hex_decode()
+
+
+## Writes text or bytes, making the folder if need be.
+static func write(path, contents):
+	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	var file = FileAccess.open(path, FileAccess.WRITE)
+	file.store_buffer(contents.to_utf8_buffer() if contents is String else contents)
+
+
+## Writes an .osz with two difficulties, Hard and Easy, and their audio.
+static func write_pack(path, recording):
+	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	var files = {
+		"hard.osu": text("stairs.osu").to_utf8_buffer(),
+		"easy.osu": text("stairs.osu").replace("Hard", "Easy").to_utf8_buffer(),
+		"Stairs.ogg": FileAccess.get_file_as_bytes(recording),
+	}
+	var packer = ZIPPacker.new()
+	packer.open(path)
+	for name in files:
+		packer.start_file(name)
+		packer.write_file(files[name])
+		packer.close_file()
+	packer.close()
