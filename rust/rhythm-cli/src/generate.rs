@@ -13,6 +13,7 @@ use rhythm_core::chart::{Chart, EXTENSION, Info, MAX_LANES, check_file_size};
 use rhythm_core::tempo::TempoMap;
 
 use crate::convert::write;
+use crate::progress;
 
 const ALL: &str = "all";
 
@@ -148,7 +149,7 @@ fn write_charts(
     let title = decoder.title().map_or_else(|| stem_of(song), String::from);
     let artist = decoder.artist().unwrap_or_default().to_owned();
     let extension = decoder.playable_extension();
-    let analysis = rhythm_analysis::analyze(decoder, |_| std::ops::ControlFlow::Continue(()))?;
+    let analysis = progress::analyze(song, decoder)?;
     let tempo = tempo.map_or_else(|| args.detected_tempo(&analysis), Ok)?;
 
     let mut charts = Vec::new();

@@ -8,8 +8,8 @@ use super::{Difficulty, chance};
 
 /// An onset this strong is a sound of its own to any ear. A weaker one counts as part of a sound.
 const DISTINCT: f32 = 0.3;
-/// Master plays as many notes as there are distinct sounds, within these shares of all onsets.
-const MASTER_SHARES: [f64; 2] = [0.55, 0.8];
+/// Master plays as many notes as there are distinct sounds, within these shares of those on the grid.
+const MASTER_SHARES: [f64; 2] = [0.55, 0.9];
 /// Up to this many notes a second, it leaves out no distinct sound.
 const SPARSE_MASTER_RATE: f64 = 3.0;
 /// A longer silence does not count as playing time.

@@ -1,6 +1,7 @@
 //! The name by which a generated chart finds its song.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
@@ -23,6 +24,11 @@ pub fn name_in(folder: &Path, song: &Path, extension: Option<&str>) -> Result<St
         warn(song, advice);
         return Ok(relative(&folder, &source).unwrap_or_else(|| name_of(song)));
     };
+    if extension == "wav" && is_extensible(song)? {
+        let advice = "Godot cannot load an \"extensible\" WAV; save the song as Ogg Vorbis, or as \
+                      a 16-bit WAV of up to 48 kHz";
+        warn(song, advice);
+    }
     let mut ancestors = folder.ancestors();
     let project = ancestors.find(|it| it.join("project.godot").is_file());
     let is_in_reach = source.starts_with(project.unwrap_or(&folder));
@@ -43,6 +49,14 @@ pub fn name_in(folder: &Path, song: &Path, extension: Option<&str>) -> Result<St
         write(&copy, &bytes)?;
     }
     Ok(name_of(&copy))
+}
+
+/// Many tools write this kind of header for more than 16 bits or 48 kHz.
+fn is_extensible(wav: &Path) -> Result<bool> {
+    let mut head = Vec::new();
+    File::open(wav)?.take(1 << 16).read_to_end(&mut head)?;
+    let format = head.windows(10).find(|chunk| chunk.starts_with(b"fmt "));
+    Ok(format.is_some_and(|chunk| chunk.ends_with(&[0xFE, 0xFF])))
 }
 
 /// The way from `folder` to `file`, with `/` between its steps, unless they are on different drives.
