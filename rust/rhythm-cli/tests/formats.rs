@@ -1,6 +1,6 @@
 //! `rhythm notes`, `convert` and `check`, run as a user runs them.
 
-#[path = "charts/generate.rs"]
+#[path = "formats/generate.rs"]
 mod generate;
 
 use std::fs;

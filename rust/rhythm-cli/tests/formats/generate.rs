@@ -99,6 +99,24 @@ fn a_flac_is_charted_under_its_tags_with_advice_for_godot() {
 }
 
 #[test]
+fn only_a_wav_with_a_header_that_godot_refuses_gets_advice() {
+    let mut plain = wav(2);
+    plain[8044..8244]
+        .iter_mut()
+        .step_by(3)
+        .for_each(|it| *it = 255);
+    let mut extensible = plain.clone();
+    let pcm = b"\x16\0\x08\0\x04\0\0\0\x01\0\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71";
+    extensible.splice(36..36, *pcm);
+    extensible[4] += 24;
+    extensible[16..22].copy_from_slice(b"\x28\0\0\0\xFE\xFF");
+    let folder = folder(&[("a.wav", &plain), ("b.wav", &extensible)]);
+    let outcome = rhythm(&folder, "generate a.wav b.wav --bpm 60 --first-beat 0");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+    assert!(outcome.err.starts_with("warning: b.wav: Godot cannot load"));
+}
+
+#[test]
 fn the_detected_tempo_can_be_overruled() {
     let folder = folder(&[("song.mp3", MP3)]);
     let tempo = |options: &str, output: &str| {
