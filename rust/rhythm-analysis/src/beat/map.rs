@@ -63,10 +63,11 @@ fn balanced(times: &[f64], corners: &[usize]) -> Vec<f64> {
             let Some(&end) = corners.get(other) else {
                 continue;
             };
-            for beat in end.min(corners[this]) + 1..end.max(corners[this]) {
+            let between = end.min(corners[this]) + 1..end.max(corners[this]);
+            for (beat, time) in between.clone().zip(&times[between]) {
                 let nearness = beat.abs_diff(end) as f64 / corners[this].abs_diff(end) as f64;
                 let on_line = fitted[other] + nearness * (fitted[this] - fitted[other]);
-                pull += nearness * (times[beat] - on_line);
+                pull += nearness * (time - on_line);
                 weight += nearness * nearness;
             }
         }

@@ -6,7 +6,7 @@ use crate::band::{Song, Style, analysis_of, pluck};
 
 #[test]
 fn every_hit_is_one_onset_at_its_time_at_any_rate_and_volume() {
-    let (quiet, loud): (fn(f64) -> f32, fn(f64) -> f32) = (|_| 0.05, |_| 1.0);
+    let [quiet, loud]: [fn(f64) -> f32; 2] = [|_| 0.05, |_| 1.0];
     for (rate, volume) in [
         (8_000, loud),
         (32_000, loud),
