@@ -1,0 +1,45 @@
+extends Control
+## The song's name, the combo and the achievement, in the corners that the ring leaves free.
+
+## The pause button was pressed.
+signal pause_requested
+
+const PopLabel := preload("res://scenes/shared/pop_label.gd")
+const Setup := preload("setup.gd")
+const Wording := preload("wording.gd")
+
+## The game to show.
+@export var judge: Judge
+
+@onready var _combo: PopLabel = %Combo
+@onready var _speed: PopLabel = %Speed
+
+
+func _ready() -> void:
+	judge.judged.connect(_on_judged)
+	%Pause.pressed.connect(pause_requested.emit)
+
+
+## Names the song. If [param is_calm], no figure jumps.
+func begin(setup: Setup, is_calm: bool) -> void:
+	%Title.text = setup.title
+	%Difficulty.text = setup.describe()
+	%Achievement.text = Wording.achievement(0.0)
+	if is_calm:
+		_combo.jump = 1.0
+		_speed.jump = 1.0
+
+
+## Shows how much of the song has been played, from 0 to 1.
+func show_progress(share: float) -> void:
+	%Progress.value = share
+
+
+## Shows a new note speed for a moment.
+func show_speed(speed: float) -> void:
+	_speed.pop("%s ×%s" % [tr("Note speed"), Wording.tenths(speed)])
+
+
+func _on_judged(_hit: RhythmHit) -> void:
+	_combo.pop(Wording.number(judge.combo))
+	%Achievement.text = Wording.achievement(judge.accuracy)

@@ -1,0 +1,27 @@
+extends "res://scenes/shared/menu.gd"
+## Ring's own settings: the picture, and the keys. Each change is saved at once.
+
+const Game := preload("game.gd")
+const Setup := preload("setup.gd")
+
+## The choice that the menu gets back.
+var setup: Setup = Setup.new()
+
+
+func _ready() -> void:
+	first_focus = %Qualities.get_child(Game.WALL_LINES.keys().find(Game.get_quality()))
+	first_focus.button_pressed = true
+	super()
+
+
+func _on_quality_pressed(quality: String) -> void:
+	Settings.change("ring_quality", quality)
+
+
+func _on_settings_pressed() -> void:
+	var here: Dictionary[StringName, Variant] = {&"setup": setup}
+	Stage.go(Stage.SETTINGS, {&"back_path": Setup.OPTIONS, &"back_properties": here})
+
+
+func _on_back_requested() -> void:
+	Stage.go(Setup.MENU, {&"setup": setup})

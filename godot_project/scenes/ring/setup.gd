@@ -1,0 +1,76 @@
+extends RefCounted
+## What the player chose to play. It travels between the scenes of Ring.
+
+const Governor := preload("tunnel/governor.gd")
+const Layout := preload("layout.gd")
+const Profile := preload("res://scenes/shared/profile.gd")
+
+const MENU: String = "res://scenes/ring/menu.tscn"
+const OPTIONS: String = "res://scenes/ring/options.tscn"
+const GAME: String = "res://scenes/ring/game.tscn"
+const RESULT: String = "res://scenes/ring/result.tscn"
+## The name of the game in the profile.
+const GAME_NAME: String = "ring"
+## For how many seconds a note is in view at the usual note speed, from the easiest difficulty.
+const TRAVEL_TIMES: Dictionary[String, float] = {
+	"easy": 9.0, "basic": 8.5, "advanced": 8.0, "expert": 5.5, "master": 4.0
+}
+const LONGEST_NAME: int = 120
+
+## The song's file.
+var path: String = ""
+## Its title and artist, each as one line of plain text.
+var title: String = ""
+var artist: String = ""
+## Its analysis, or null until a song has been opened.
+var analyzer: RhythmAnalyzer
+## One of [constant TRAVEL_TIMES].
+var difficulty: String = "easy"
+## The song's notes at that difficulty.
+var chart: RhythmChart = RhythmChart.create(Layout.LANES, 120.0)
+## Whether the game plays itself.
+var is_watching: bool = false
+## What earlier songs have shown of the device's speed.
+var governor: Governor = Governor.new()
+
+
+## Text from a file's name or tags, as one line of a bounded length.
+static func one_line(text: String) -> String:
+	var breaks: RegEx = RegEx.create_from_string(r"[\s\p{Cc}\p{Zl}\p{Zp}]+")
+	return breaks.sub(text.left(LONGEST_NAME), " ", true).strip_edges()
+
+
+## Takes up a song whose analysis has succeeded.
+func set_song(song_path: String, analysis: RhythmAnalyzer) -> void:
+	path = song_path
+	analyzer = analysis
+	analyzer.use_holds = false
+	title = one_line(analyzer.get_title())
+	artist = one_line(analyzer.get_artist())
+	set_difficulty(difficulty)
+
+
+## Makes the song's chart for a difficulty. An unknown name changes nothing.
+func set_difficulty(wanted: String) -> void:
+	wanted = wanted.strip_edges().to_lower()
+	if wanted in TRAVEL_TIMES:
+		difficulty = wanted
+	if analyzer != null:
+		chart = analyzer.generate(difficulty, Layout.LANES)
+
+
+## The name of the profile's table for this song and difficulty, whatever the file is called.
+func get_key() -> String:
+	return "%s/%s" % ["" if analyzer == null else analyzer.get_song_id(), difficulty]
+
+
+## The best result so far, as [method RhythmProfile.get_best] gives it, or an empty one.
+func get_best() -> Dictionary:
+	var table: Array[Dictionary] = Profile.shared().get_best(GAME_NAME, get_key())
+	return {} if table.is_empty() else table[0]
+
+
+## The difficulty, and a reminder if the game is playing itself.
+func describe() -> String:
+	var level: String = tr(difficulty.capitalize())
+	return "%s · %s" % [level, tr("Auto-play")] if is_watching else level
