@@ -65,6 +65,16 @@ func test_a_flac_is_decoded_into_a_stream_that_its_charts_play():
 	assert_near(fposmod(analyzer.create_chart(4).first_beat, 0.5), 0.25, 0.01)
 
 
+func test_a_file_inside_a_pack_is_read():
+	var packer = PCKPacker.new()
+	packer.pck_start("user://songs.pck")
+	packer.add_file("res://packed/song.flac", ticks + ".flac")
+	packer.flush()
+	assert_true(ProjectSettings.load_resource_pack("user://songs.pck"))
+	assert_equal(await _analyze("res://packed/song.flac"), RhythmAnalyzer.SUCCEEDED)
+	assert_near(analyzer.get_stream().get_length(), 12.0, 0.001)
+
+
 func test_the_format_is_told_by_content_and_a_cut_off_end_does_no_harm():
 	var ogg = FileAccess.get_file_as_bytes(RECORDING)
 	var mp3 = FileAccess.get_file_as_bytes(ticks + ".mp3")

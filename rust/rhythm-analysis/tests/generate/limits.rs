@@ -31,14 +31,13 @@ pub fn random_song(seed: u64) -> Analysis {
     });
     let tempo = tempo.unwrap();
     let busy = 0.3 + 0.7 * rng.f64();
-    let onsets = (0..800).filter_map(|line| {
-        (rng.f64() < busy).then(|| Onset {
-            time: tempo.beat_to_time(f64::from(line) / 4.0),
-            strength: 0.05 + 0.95 * rng.f32(),
-            pitch: 40.0 + 50.0 * rng.f32(),
-            sustain: 4.0 * rng.f32().powi(4),
-            ..Onset::default()
-        })
+    let lines: Vec<u32> = (0..800).filter(|_| rng.f64() < busy).collect();
+    let onsets = lines.into_iter().map(|line| Onset {
+        time: tempo.beat_to_time(f64::from(line) / 4.0),
+        strength: 0.05 + 0.95 * rng.f32(),
+        pitch: 40.0 + 50.0 * rng.f32(),
+        sustain: 4.0 * rng.f32().powi(4),
+        ..Onset::default()
     });
     let duration = tempo.beat_to_time(202.0);
     Analysis {
