@@ -2,6 +2,7 @@
 
 mod analysis;
 mod charts;
+mod editor;
 mod timing;
 
 use std::path::PathBuf;
@@ -22,10 +23,14 @@ pub enum Bench {
     Cost,
     /// A simulated hour of play
     Hour,
+    /// Ring's shader with and without its first pass (needs Xvfb)
+    Tunnel,
     /// Reading charts, against Python's simfile (needs Python and ../shared)
     Charts,
     /// Analysing songs, against aubio (needs python3-aubio, GNU time and ../shared)
     Analysis,
+    /// The chart editor with 200 and with 20,000 notes
+    Editor,
 }
 
 /// Runs the benchmarks that are named, or all. One that cannot run does not stop the rest.
@@ -43,6 +48,8 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Clock => timing::clock(workspace, godot),
             Bench::Input => timing::input(workspace, godot),
             Bench::Cost => timing::cost(workspace, godot),
+            Bench::Editor => editor::run(workspace, godot),
+            Bench::Tunnel => timing::in_a_window(workspace, godot, "tunnel.gd"),
             Bench::Hour => timing::hour(workspace),
             Bench::Analysis => analysis::run(workspace),
             Bench::Charts => charts::run(workspace),
