@@ -33,6 +33,8 @@ struct Reader<'a> {
     notes: Vec<(Head, i64)>,
     /// The lanes that the last two rows filled.
     widths: [usize; 2],
+    /// The rows that the last two measures had.
+    heights: [i64; 2],
 }
 
 pub fn read(
@@ -47,6 +49,7 @@ pub fn read(
         open: vec![None; lanes],
         notes: Vec::new(),
         widths: [0; 2],
+        heights: [0; 2],
     };
     let mut line = tag.line;
     // A routine has a part for each of two players, on the same lanes.
@@ -57,8 +60,7 @@ pub fn read(
         }
     }
     if tag.ends_file {
-        let [before, last] = reader.widths;
-        if last == 0 || last < before || reader.open.iter().any(Option::is_some) {
+        if reader.seems_cut_off() {
             return Err(line.refuse("the file is cut off in the middle of #NOTES"));
         }
         reader.tally.add(
@@ -106,7 +108,17 @@ impl Reader<'_> {
                 index += 1;
             }
         }
+        self.heights = [self.heights[1], index];
         Ok(line)
+    }
+
+    /// A whole file may lack its last `;` too, but does not stop in a row, a measure or a hold.
+    fn seems_cut_off(&self) -> bool {
+        let ([width_before, width], [height_before, height]) = (self.widths, self.heights);
+        let is_odd_measure = height > 0 && ROWS_PER_MEASURE % height != 0;
+        width < width_before.max(1)
+            || is_odd_measure && ![0, height].contains(&height_before)
+            || self.open.iter().any(Option::is_some)
     }
 
     fn read_row(&mut self, row: i64, text: &[u8], line: Line) {

@@ -163,6 +163,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         assert_refused(format, cut, &format!("line {line}: "));
         assert_refused(format, cut, "cut off");
     }
+    assert_refused(Sm, with(SM, "0030\n;", "0030\n0000"), "cut off");
     let early = with(&with(SM, "0.5", "86400"), "5=-1", "-1=-1");
     assert_refused(Sm, early, "line 12: a note is -86401 s");
     let chart = |rows: &str| format!("#NOTES:dance-single::Easy:1::{rows};");
