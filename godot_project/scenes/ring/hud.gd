@@ -1,9 +1,6 @@
 extends Control
 ## The song's name, the combo and the achievement, in the corners that the ring leaves free.
 
-## The pause button was pressed.
-signal pause_requested
-
 const PopLabel := preload("res://scenes/shared/pop_label.gd")
 const Setup := preload("setup.gd")
 const Wording := preload("wording.gd")
@@ -17,7 +14,9 @@ const Wording := preload("wording.gd")
 
 func _ready() -> void:
 	judge.judged.connect(_on_judged)
-	%Pause.pressed.connect(pause_requested.emit)
+	%Pause.conductor = judge.chart_player.conductor
+	resized.connect(_fit_title)
+	_fit_title()
 
 
 ## Names the song. If [param is_calm], no figure jumps.
@@ -38,6 +37,11 @@ func show_progress(share: float) -> void:
 ## Shows a new note speed for a moment.
 func show_speed(speed: float) -> void:
 	_speed.pop("%s ×%s" % [tr("Note speed"), Wording.tenths(speed)])
+
+
+# In an upright window the title is above the ring, and may be longer.
+func _fit_title() -> void:
+	%Song.set_anchor(SIDE_RIGHT, 0.85 if size.aspect() < 0.8 else 0.3, true)
 
 
 func _on_judged(_hit: RhythmHit) -> void:

@@ -27,7 +27,9 @@ var _bundled: Dictionary[String, Song] = {}
 
 func _ready() -> void:
 	for song: Song in Song.find_all(Song.FOLDER):
-		_bundled[song.folder.path_join(song.charts[0].audio.get_file())] = song
+		var stream: AudioStream = song.charts[0].get_stream()
+		if stream != null:
+			_bundled[stream.resource_path] = song
 	setup.set_difficulty(Settings.get_value("ring_difficulty"))
 	%Difficulties.get_child(Setup.TRAVEL_TIMES.keys().find(setup.difficulty)).button_pressed = true
 	%Watch.button_pressed = setup.is_watching

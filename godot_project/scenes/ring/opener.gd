@@ -12,6 +12,9 @@ var _analyzer: RhythmAnalyzer
 
 
 func _ready() -> void:
+	var music: String = OS.get_system_dir(OS.SYSTEM_DIR_MUSIC)
+	if DirAccess.dir_exists_absolute(music):
+		%Dialog.current_dir = music
 	get_window().files_dropped.connect(_on_files_dropped)
 
 
@@ -74,7 +77,7 @@ func _on_finished(outcome: int, path: String) -> void:
 
 
 func _on_choose_pressed() -> void:
-	%Dialog.popup_centered_ratio(0.9)
+	%Dialog.popup_centered_ratio(0.85)
 
 
 func _on_files_dropped(paths: PackedStringArray) -> void:

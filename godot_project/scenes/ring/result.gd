@@ -6,6 +6,9 @@ const Setup := preload("setup.gd")
 const Wording := preload("wording.gd")
 
 const COUNT_UP_SECONDS: float = 0.9
+## The rank's type is smaller for each of its letters, so that it stays inside the dial.
+const RANK_SIZE: int = 180
+const RANK_SHRINK: int = 26
 const MOST_ACHIEVEMENT: float = 101.0
 
 ## What was played.
@@ -32,6 +35,9 @@ func _ready() -> void:
 	%Histogram.visible = not outcome.errors.is_empty()
 	%Bias.offer(outcome.errors)
 	%Rank.text = ""
+	%Rank.add_theme_font_size_override(
+		&"font_size", RANK_SIZE - RANK_SHRINK * outcome.rank.length()
+	)
 	var tween: Tween = create_tween().set_ease(Tween.EASE_OUT).set_trans(Tween.TRANS_CUBIC)
 	tween.tween_method(_count_up, 0.0, outcome.achievement, COUNT_UP_SECONDS)
 	tween.tween_callback(%Rank.pop.bind(outcome.rank))

@@ -12,7 +12,7 @@ const float TILE = 10.0;
 // A cone's radius in pixels, which takes in its tile's corners.
 const float CONE_RADIUS = 6.5;
 // A ray's shortest step, in pixels.
-const float RUNG_PIXELS = 2.5;
+const float RUNG_PIXELS = 2.0;
 
 // How far the eye has flown, and the cosine and sine of its roll.
 uniform float flight = 0.0;

@@ -49,10 +49,16 @@ vec3 aces(vec3 light) {
 	return clamp(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 0.0, 1.0);
 }
 
+// Two taps soften the stairs of one ray a pixel.
+vec3 smooth_walls(vec2 uv) {
+	vec2 offset = vec2(0.35, 0.3) / wall_pixels;
+	return expand(0.5 * (textureLod(walls, uv + offset, 0.0).rgb + textureLod(walls, uv - offset, 0.0).rgb));
+}
+
 vec3 finish(vec2 uv, float pixel) {
 	vec2 place = to_place(uv);
 	float radius = length(place);
-	vec3 light = has_walls ? expand(textureLod(walls, uv, 0.0).rgb) : fog(place);
+	vec3 light = has_walls ? smooth_walls(uv) : fog(place);
 	// The walls are dimmed where the notes fly, and towards the corners.
 	light *= mix(0.5, 1.0, smoothstep(0.75, 1.2, radius)) * (1.0 - 1.2 * dot(uv - 0.5, uv - 0.5));
 	light += expand(textureLod(bloom, uv, 0.0).rgb);
