@@ -2,6 +2,7 @@
 extends "test_case.gd"
 
 const Hands = preload("hands.gd")
+const Profile = preload("res://scenes/shared/profile.gd")
 const Setup = preload("res://scenes/lanes/setup.gd")
 
 ## The scene that is on screen.
@@ -16,6 +17,7 @@ func before_each():
 		DirAccess.remove_absolute("user://".path_join(file))
 	TranslationServer.set_locale("en")
 	Settings.reload()
+	Profile.reopen()
 
 
 ## Await it to put a scene on screen.

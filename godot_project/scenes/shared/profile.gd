@@ -14,12 +14,12 @@ const _HOLDER: StringName = &"rhythm_profile"
 ## The profile, which is read on first use.
 static func shared() -> RhythmProfile:
 	if not Engine.get_main_loop().has_meta(_HOLDER):
-		reload()
+		reopen()
 	return Engine.get_main_loop().get_meta(_HOLDER)
 
 
 ## Forgets the profile in memory, and reads its file.
-static func reload() -> void:
+static func reopen() -> void:
 	Engine.get_main_loop().set_meta(_HOLDER, RhythmProfile.open(PATH))
 
 

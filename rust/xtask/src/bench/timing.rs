@@ -21,11 +21,13 @@ pub fn input(workspace: &Workspace, godot: &Godot) -> Result<()> {
 }
 
 pub fn cost(workspace: &Workspace, godot: &Godot) -> Result<()> {
-    godot
-        .command(&workspace.project())
-        .args(["--headless", "--no-header", "--script"])
-        .arg(workspace.root().join("benches/cost.gd"))
-        .show()
+    ["cost.gd", "endless.gd"].iter().try_for_each(|script| {
+        godot
+            .command(&workspace.project())
+            .args(["--headless", "--no-header", "--script"])
+            .arg(workspace.root().join("benches").join(script))
+            .show()
+    })
 }
 
 pub fn hour(workspace: &Workspace) -> Result<()> {

@@ -1,0 +1,108 @@
+extends Control
+## One run of Endless, from the countdown to the last life.
+
+const Field := preload("field.gd")
+const Flame := preload("flame.gd")
+const Lives := preload("lives.gd")
+const Palettes := preload("palettes.gd")
+const Profile := preload("res://scenes/shared/profile.gd")
+const Run := preload("run.gd")
+const Setup := preload("setup.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
+
+const BANNERS: Dictionary[int, String] = {
+	5: "Warming up!", 10: "On fire!", 25: "Blazing!", 50: "Wildfire!"
+}
+## Past those, a banner comes at every multiple of this.
+const LONG_COMBO: int = 50
+const OUTRO_SECONDS: float = 1.3
+
+## What to play.
+var setup: Setup = Setup.new()
+
+var _is_recorded: bool = false
+var _place: int = -1
+
+@onready var _run: Run = %Run
+@onready var _judge: Judge = _run.judge
+@onready var _field: Field = %Field
+@onready var _lives: Lives = %Lives
+
+
+func _ready() -> void:
+	Palettes.paint(self)
+	%PauseMenu.theme = theme
+	%Banner.self_modulate = Palettes.get_chosen().accent
+	%TimingOverlay.visible = Settings.get_value("show_timing")
+	%Mode.text = setup.describe()
+	_lives.most = Setup.get_lives()
+	_run.start(Setup.TEMPOS[setup.mode], _lives.most, setup.get_seed())
+	_show_totals()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_WM_CLOSE_REQUEST:
+		_record()
+
+
+func _show_totals() -> void:
+	_lives.left = ceili(_judge.life)
+	_field.flame.lives = _lives.left
+	%Score.text = Wording.number(_judge.score)
+	%Combo.pop(tr("Combo %d") % _judge.combo if _judge.combo > 1 else "")
+
+
+# A run that is left early counts too, unless nothing happened in it.
+func _record() -> void:
+	if _is_recorded or (_judge.score == 0 and _judge.life > 0.0):
+		return
+	_is_recorded = true
+	var totals: Dictionary = {
+		"hits": _judge.get_count(&"perfect") + _judge.get_count(&"good"), "points": _judge.score
+	}
+	var details: Dictionary = {"combo": _judge.max_combo}
+	_place = Profile.shared().record(Setup.NAME, setup.get_key(), _judge.score, details, totals)
+
+
+func _leave(path: String) -> void:
+	_record()
+	Stage.go(path, {&"setup": setup})
+
+
+func _on_beat(index: int) -> void:
+	%Tempo.text = tr("%d BPM") % _run.conductor.bpm
+	if index < 0 and index >= -Run.COUNT_IN_BEATS:
+		%Count.pop(tr("Go!") if index == -1 else str(-index - 1))
+
+
+func _on_judged(hit: RhythmHit) -> void:
+	_show_totals()
+	%Tier.pop(hit.tier.capitalize())
+	if _judge.combo in BANNERS:
+		%Banner.pop(BANNERS[_judge.combo])
+	elif _judge.combo > 0 and _judge.combo % LONG_COMBO == 0:
+		%Banner.pop(tr("%d in a row!") % _judge.combo)
+
+
+func _on_stray_pressed(_lane: int) -> void:
+	_show_totals()
+	%Tier.pop("Miss")
+
+
+func _on_life_depleted() -> void:
+	_record()
+	var result: Dictionary[StringName, Variant] = {
+		&"setup": setup, &"score": _judge.score, &"max_combo": _judge.max_combo, &"place": _place
+	}
+	_run.stop()
+	_field.flame.usual_mood = Flame.Mood.SAD
+	# The wait also keeps a player who is still drumming from pressing a menu's button.
+	create_tween().tween_callback(Stage.go.bind(Setup.GAME_OVER, result)).set_delay(OUTRO_SECONDS)
+
+
+func _on_restart_requested() -> void:
+	_leave(Setup.GAME)
+
+
+func _on_quit_requested() -> void:
+	_leave(Setup.HOME)

@@ -1,0 +1,41 @@
+extends RefCounted
+## What the player chose to play. It travels between the scenes of Endless.
+
+const Profile := preload("res://scenes/shared/profile.gd")
+
+const HOME: String = "res://scenes/endless/home.tscn"
+const LESSON: String = "res://scenes/endless/lesson.tscn"
+const GAME: String = "res://scenes/endless/game.tscn"
+const GAME_OVER: String = "res://scenes/endless/game_over.tscn"
+
+## The game's name in the profile.
+const NAME: String = "endless"
+const DAILY: String = "daily"
+## The tempo that each mode starts at.
+const TEMPOS: Dictionary[String, int] = {"easy": 66, "normal": 80, "hard": 100, DAILY: 80}
+const FEWEST_LIVES: int = 3
+
+## One of [constant TEMPOS].
+var mode: String = "easy"
+## The local date of the daily challenge, as 2025-01-31. A run that passes midnight keeps it.
+var date: String = Time.get_date_string_from_system()
+
+
+## The lives that a run starts with.
+static func get_lives() -> int:
+	return maxi(FEWEST_LIVES, Profile.shared().get_streak())
+
+
+## The table of best scores that a run competes in.
+func get_key() -> String:
+	return "%s/%s" % [DAILY, date] if mode == DAILY else mode
+
+
+## What picks the lanes. In the daily challenge it is the same for everyone.
+func get_seed() -> int:
+	return date.hash() if mode == DAILY else randi()
+
+
+## The mode's name, in the player's language.
+func describe() -> String:
+	return tr("Daily challenge") if mode == DAILY else tr(mode.capitalize())

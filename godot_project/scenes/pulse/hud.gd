@@ -1,0 +1,79 @@
+extends Control
+## The words and figures of Pulse, its ways out, and its line in the profile.
+
+const Profile := preload("res://scenes/shared/profile.gd")
+
+const GAME: String = "res://scenes/pulse/game.tscn"
+## The game's name in the profile. It has one table, whose key is empty.
+const NAME: String = "pulse"
+
+## The beat.
+@export var conductor: Conductor
+## The counts.
+@export var judge: Judge
+
+var _unrecorded_hits: int = 0
+
+@onready var _best: int = int(Profile.best_score(NAME, ""))
+
+
+func _ready() -> void:
+	judge.precise_input = Settings.get_value("precise_input")
+	%Pause.conductor = conductor
+	%TimingOverlay.visible = Settings.get_value("show_timing")
+
+
+func _notification(what: int) -> void:
+	# A phone may end a suspended game without another word.
+	if what in [NOTIFICATION_WM_CLOSE_REQUEST, NOTIFICATION_APPLICATION_PAUSED]:
+		_record()
+
+
+# Pulse has no end, so a play is recorded as it is left.
+func _record() -> void:
+	if _unrecorded_hits > 0:
+		Profile.shared().record(NAME, "", judge.max_combo, {}, {"hits": _unrecorded_hits})
+		_unrecorded_hits = 0
+
+
+func _show(word: String) -> void:
+	%Word.pop(word)
+	%Combo.text = str(judge.combo)
+	%Best.text = tr("Best: %s") % maxi(_best, judge.max_combo)
+
+
+func _on_intro_finished() -> void:
+	%Invitation.hide()
+	%Counts.show()
+	%News.pop("Good morning! Keep the beat.")
+	_show("")
+
+
+func _on_beat(index: int) -> void:
+	%Tempo.text = tr("%d BPM") % conductor.get_bpm_at(index)
+	var change: float = conductor.get_bpm_at(index + 2) - conductor.get_bpm_at(index + 1)
+	if change != 0.0:
+		%News.pop("Faster!" if change > 0.0 else "Slower…")
+
+
+func _on_hit() -> void:
+	_unrecorded_hits += 1
+	_show("Hit")
+
+
+func _on_failed() -> void:
+	_show("Off the beat")
+
+
+func _on_missed() -> void:
+	_show("Miss")
+
+
+func _on_restart_requested() -> void:
+	_record()
+	Stage.go(GAME)
+
+
+func _on_quit_requested() -> void:
+	_record()
+	Stage.go(Stage.TITLE)
