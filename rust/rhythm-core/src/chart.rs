@@ -1,5 +1,6 @@
 //! A chart: notes and cues, in beats, on a tempo map.
 
+mod diff;
 mod file;
 mod practice;
 mod scroll;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::Invalid;
 use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
+pub(crate) use diff::Diff;
 pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
 pub use scroll::{SPEED_RANGE, ScrollSpeed};
 
