@@ -24,6 +24,7 @@ use crate::link::Link;
 use crate::report::{self, OrReport};
 use crate::rules::RhythmRules;
 use controls::Controls;
+pub use controls::usual_key;
 use hit::RhythmHit;
 
 const CHART_PLAYER: &str = "Judge.chart_player";

@@ -91,7 +91,7 @@ impl Control {
     }
 }
 
-fn usual_key(lane: usize, lanes: usize) -> Key {
+pub fn usual_key(lane: usize, lanes: usize) -> Key {
     let half = lanes / 2;
     let letter = match lane.checked_sub(lanes - half) {
         Some(from_middle) => HANDS[1][from_middle],

@@ -1,0 +1,119 @@
+@tool
+extends RefCounted
+## The commands that change notes.
+
+const Desk := preload("../model/desk.gd")
+const Song := preload("../model/song.gd")
+
+var _desk: Desk
+var _clipboard: RhythmChart
+var _last_level: String = ""
+
+
+func _init(desk: Desk = null) -> void:
+	_desk = desk
+
+
+## A [param lane] of -1 is the cursor's.
+func toggle_note(lane: int) -> void:
+	if _take_lane(lane):
+		var beat: float = _desk.get_beat()
+		var is_empty: bool = _desk.draft.find_note(beat, beat, _desk.lane) < 0
+		var title: String = "Add Note" if is_empty else "Delete Note"
+		_desk.edit_notes(title, _desk.draft.toggle.bind(beat, _desk.lane))
+
+
+func hold_note(lane: int) -> void:
+	if _take_lane(lane):
+		_desk.edit_notes("Hold Note", _desk.draft.hold_until.bind(_desk.get_beat(), _desk.lane))
+
+
+func copy() -> void:
+	if _has_notes():
+		_clipboard = _desk.draft.copy()
+		_desk.said.emit("Notes copied: %d." % _clipboard.get_note_count())
+
+
+func cut() -> void:
+	if _has_notes():
+		copy()
+		_desk.edit_notes("Cut Notes", _desk.draft.delete)
+
+
+func paste() -> void:
+	if _clipboard == null:
+		_desk.said.emit("Copy some notes first.")
+	elif _desk.edit_notes("Paste Notes", _desk.draft.paste.bind(_clipboard, _desk.get_beat())):
+		_desk.select(_desk.draft.get_selection())
+
+
+func delete() -> void:
+	if not _desk.mark.is_empty():
+		_desk.document.edit("Delete Marker", _desk.draft.swap_mark.bind(_desk.mark, {}))
+	elif _has_notes():
+		_desk.edit_notes("Delete Notes", _desk.draft.delete)
+
+
+func mirror() -> void:
+	if _has_notes():
+		_desk.edit_notes("Mirror Notes", _desk.draft.mirror)
+
+
+func quantise() -> void:
+	if _desk.snap == 0:
+		_desk.said.emit("Choose a snap to quantise to.")
+	elif _has_notes():
+		_desk.edit_notes("Quantise Notes", _desk.draft.quantise)
+
+
+func nudge(steps: int, lanes: int) -> void:
+	var beats: float = _desk.draft.step_beat(0.0, steps)
+	if not _desk.mark.is_empty():
+		var moved: Dictionary = _desk.mark.duplicate()
+		moved.beat = _desk.draft.step_beat(moved.beat, steps) if steps else moved.beat
+		if _desk.document.edit("Move Marker", _desk.draft.swap_mark.bind(_desk.mark, moved)):
+			_desk.select_mark(moved)
+	elif _has_notes():
+		_desk.edit_notes("Nudge Notes", _desk.draft.shift.bind(beats, lanes))
+
+
+func lengthen(steps: int) -> void:
+	if _has_notes():
+		_desk.edit_notes("Stretch Notes", _desk.draft.stretch.bind(_desk.draft.step_beat(0, steps)))
+
+
+## Fills the selected beats, or the whole song. With no [param level], it tries the last again.
+func generate(level: String) -> void:
+	if _desk.song.get_obstacle():
+		_desk.said.emit(_desk.song.get_obstacle())
+		return
+	var chart: RhythmChart = _desk.document.chart
+	if level.is_empty():
+		var likely: String = chart.difficulty if chart.difficulty in Song.LEVELS else Song.LEVELS[1]
+		level = _last_level if _last_level else likely
+		_desk.song.analyzer.chart_seed += 1
+	_last_level = level
+	var beats: PackedFloat64Array = [-Desk.FAR, Desk.FAR]
+	if _desk.has_range():
+		beats = _desk.get_range()
+	var made: RhythmChart = _desk.song.analyzer.generate_for(
+		chart, level.to_lower(), beats[0], beats[1]
+	)
+	if made and _desk.edit_notes("Generate Notes", _desk.draft.fill.bind(made, beats[0], beats[1])):
+		var where: String = "the selected range" if _desk.has_range() else "the whole song"
+		_desk.said.emit("%s notes for %s: %d." % [level, where, _desk.draft.get_selection().size()])
+
+
+func _take_lane(lane: int) -> bool:
+	if lane >= _desk.document.chart.lane_count:
+		return false
+	if lane >= 0:
+		_desk.lane = lane
+	return true
+
+
+func _has_notes() -> bool:
+	if _desk.draft.get_selection().is_empty():
+		_desk.said.emit("Select some notes first.")
+		return false
+	return true

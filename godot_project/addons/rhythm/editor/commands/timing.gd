@@ -1,0 +1,146 @@
+@tool
+extends Timer
+## The commands that change the grid. The timer waits for tapping to end.
+
+const Desk := preload("../model/desk.gd")
+const Document := preload("../model/document.gd")
+const Library := preload("../model/library.gd")
+const Transport := preload("../transport.gd")
+
+var _desk: Desk
+var _library: Library
+var _transport: Transport
+var _taps := PackedFloat64Array()
+var _are_taps_in_song: bool = false
+var _tapped: Document
+
+
+func set_up(desk: Desk, library: Library, transport: Transport) -> void:
+	_desk = desk
+	_library = library
+	_transport = transport
+
+
+## Takes a reading of [method RhythmAnalyzer.get_readings] by its kind.
+func use_reading(kind: String) -> void:
+	var analyzer: RhythmAnalyzer = _desk.song.analyzer
+	var readings: Array[Dictionary] = analyzer.get_readings()
+	for index: int in readings.size():
+		if readings[index].kind == kind:
+			analyzer.choose_reading(index)
+			_retime("Use Detected Tempo", _desk.draft.take_tempo.bind(analyzer.create_chart(1)))
+			analyzer.choose_reading(0)
+			return
+	var obstacle: String = _desk.song.get_obstacle()
+	_desk.said.emit(obstacle if obstacle else "The analysis found no such reading. Tap the tempo.")
+
+
+func set_bpm(bpm: float) -> void:
+	_retime("Set Tempo", _desk.draft.set_bpm.bind(bpm, _desk.get_beat()), true)
+
+
+func scale_tempo(factor: float) -> void:
+	_retime("Scale Tempo", _desk.draft.scale_tempo.bind(factor))
+
+
+func recount(beats: float) -> void:
+	_retime("Shift Grid", _desk.draft.recount.bind(beats))
+
+
+func count_from_cursor() -> void:
+	recount(_desk.get_beat())
+
+
+func slide(seconds: float) -> void:
+	_desk.document.edit("Move Grid", _desk.draft.slide.bind(seconds))
+
+
+func toggle_keeps_times() -> void:
+	_desk.keeps_times = not _desk.keeps_times
+
+
+## Taps along with the song set the tempo and the grid's place. Taps in silence set the tempo.
+func tap() -> void:
+	var time: float = _transport.get_time() if _transport.is_playing() else _get_system_time()
+	var has_jumped: bool = not _taps.is_empty() and time <= _taps[-1]
+	if has_jumped or _are_taps_in_song != _transport.is_playing() or _tapped != _desk.document:
+		_taps.clear()
+	_are_taps_in_song = _transport.is_playing()
+	_tapped = _desk.document
+	_taps.append(time)
+	start()
+	var bpm: float = RhythmChartDraft.get_tapped_bpm(_taps)
+	_desk.said.emit(
+		"%s BPM. Stop tapping to use it." % bpm if bpm else "Keep tapping on each beat."
+	)
+
+
+## Adds a marker at the cursor, and selects it for the inspector.
+func add_mark(type: String) -> void:
+	var beat: float = _desk.get_beat()
+	var mark: Dictionary = {"type": type, "beat": beat}
+	match type:
+		"tempo", "meter":
+			mark.merge({"type": "tempo", "bpm": _desk.draft.get_bpm(beat)}, true)
+			_desk.select_mark(mark)
+			mark.merge(_desk.mark)
+			if type == "meter" and not mark.get("beats_per_bar"):
+				mark["beats_per_bar"] = _desk.document.chart.beats_per_bar
+		"stop":
+			mark["seconds"] = snappedf(60.0 / _desk.draft.get_bpm(beat), 0.001)
+		"speed":
+			mark["speed"] = _desk.document.chart.get_scroll_speed(beat)
+		"cue":
+			mark["name"] = "cue"
+	if _desk.document.edit("Add %s" % type.capitalize(), _desk.draft.swap_mark.bind({}, mark)):
+		_desk.select_mark(mark)
+		_desk.said.emit("Set its values in the inspector.")
+
+
+## Gives every other difficulty this one's tempo map, all in one step.
+func carry_timing() -> void:
+	if not _desk.document.is_editable():
+		_desk.document.conversion_needed.emit()
+		return
+	var befores: Dictionary[Document, int] = {}
+	for other: Document in _library.get_difficulties(_desk.document):
+		var before: int = other.draft.get_revision()
+		other.draft.keeps_times = _desk.keeps_times
+		var reason: String = other.draft.take_tempo(_desk.document.chart)
+		if reason:
+			for changed: Document in befores:
+				changed.restore(befores[changed], false)
+			_desk.said.emit("%s: %s." % [other.get_name(), reason])
+			return
+		if other.draft.get_revision() != before:
+			befores[other] = before
+	if not befores.is_empty():
+		var undo: EditorUndoRedoManager = EditorInterface.get_editor_undo_redo()
+		undo.create_action("Copy Timing to All", UndoRedo.MERGE_DISABLE, _desk.document)
+		for other: Document in befores:
+			other.add_step_to(undo, befores[other], false)
+		undo.commit_action()
+	_desk.said.emit("Other difficulties changed: %d." % befores.size())
+
+
+# The cursor stays with the audio, wherever its beat goes.
+func _retime(title: String, operation: Callable, merges: bool = false) -> void:
+	var time: float = _desk.draft.beat_to_time(_desk.cursor)
+	if _desk.document.edit(title, operation, merges):
+		_desk.cursor = _desk.draft.snap_beat(_desk.draft.time_to_beat(time))
+		_desk.changed.emit()
+
+
+func _get_system_time() -> float:
+	return Time.get_ticks_usec() / 1e6
+
+
+func _on_timeout() -> void:
+	var bpm: float = RhythmChartDraft.get_tapped_bpm(_taps)
+	if bpm > 0.0 and _tapped == _desk.document:
+		var operation: Callable = _desk.draft.set_bpm.bind(bpm, _desk.get_beat())
+		if _are_taps_in_song:
+			operation = _desk.draft.follow_taps.bind(_taps.duplicate())
+		_desk.said.emit("The tempo is now %s BPM." % bpm)
+		_retime("Tap Tempo", operation)
+	_taps.clear()

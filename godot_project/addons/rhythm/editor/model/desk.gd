@@ -1,0 +1,189 @@
+@tool
+extends RefCounted
+## What every part of the editor looks at: the chart in hand, the cursor and what is selected.
+
+## Something that is drawn has changed.
+signal changed
+## The chart has changed, or another has been opened.
+signal edited
+## The designer has selected something.
+signal selected
+## The cursor was put somewhere.
+signal moved
+## A song time should be brought into view.
+signal revealed(time: float)
+## There is something to tell the designer.
+signal said(text: String)
+
+enum Tool { DRAW, SELECT, GRID }
+
+const Document := preload("document.gd")
+const Song := preload("song.gd")
+
+## Far beyond any beat.
+const FAR: float = 2e9
+## The song time that is shown for a chart with no audio and few notes.
+const SHORTEST: float = 60.0
+const SAME_BEAT: float = 1e-6
+
+var document: Document
+var draft: RhythmChartDraft
+var song := Song.new()
+## In beats.
+var cursor: float = 0.0
+var lane: int = 0
+## The song time being heard, or NAN.
+var playhead: float = NAN
+## The two ends of the selected beats, in either order. They are equal if none are.
+var anchor: float = 0.0
+var reach: float = 0.0
+## The selected marker, as [method RhythmChartDraft.get_marks] gives it, if any.
+var mark: Dictionary = {}
+var mouse_tool: Tool = Tool.DRAW
+var snap: int = 4:
+	set(value):
+		snap = value
+		_apply_options()
+var keeps_times: bool = false:
+	set(value):
+		keeps_times = value
+		_apply_options()
+
+
+## Turns to another chart. The cursor keeps its time if the song is the same.
+func show(shown: Document, audio: Song) -> void:
+	var time: float = get_time() if document != null and audio == song else NAN
+	if document != null:
+		document.finish()
+		document.changed.disconnect(_on_document_changed)
+		document.refused.disconnect(_on_refused)
+		song.changed.disconnect(_on_song_changed)
+	document = shown
+	draft = document.draft
+	song = audio
+	document.changed.connect(_on_document_changed)
+	document.refused.connect(_on_refused)
+	song.changed.connect(_on_song_changed)
+	_apply_options()
+	cursor = 0.0 if is_nan(time) else draft.snap_beat(draft.time_to_beat(time))
+	mark = {}
+	anchor = reach
+	_on_document_changed()
+	revealed.emit(get_time())
+
+
+## Where the next thing goes: the cursor, or the line nearest to what is being heard.
+func get_beat() -> float:
+	return cursor if is_nan(playhead) else draft.snap_beat(draft.time_to_beat(playhead))
+
+
+func get_time() -> float:
+	return draft.beat_to_time(cursor) if is_nan(playhead) else playhead
+
+
+func get_start() -> float:
+	var first: float = document.chart.get_note_time(0) if document.chart.get_note_count() else 0.0
+	return minf(minf(first, draft.beat_to_time(0.0)), 0.0)
+
+
+func get_end() -> float:
+	var last: float = draft.beat_to_time(draft.get_last_beat())
+	return maxf(song.length, last) if song.stream != null else maxf(SHORTEST, last + SHORTEST / 4)
+
+
+func move_to(beat: float, scrolls: bool = true) -> void:
+	var first: float = floorf(draft.time_to_beat(get_start()))
+	cursor = clampf(beat, first, ceilf(draft.time_to_beat(get_end())))
+	moved.emit()
+	if scrolls:
+		revealed.emit(get_time())
+	changed.emit()
+
+
+func has_range() -> bool:
+	return anchor != reach
+
+
+## The first and the last of the selected beats.
+func get_range() -> PackedFloat64Array:
+	return [minf(anchor, reach), maxf(anchor, reach)]
+
+
+## Selects notes, and the beats between two if they differ.
+func select(notes: PackedInt32Array, from: float = 0.0, to: float = 0.0) -> void:
+	draft.select(notes)
+	anchor = from
+	reach = to
+	mark = {}
+	selected.emit()
+	changed.emit()
+
+
+func toggle_selected(note: int) -> void:
+	var notes: PackedInt32Array = draft.get_selection()
+	if note in notes:
+		notes.remove_at(notes.find(note))
+	else:
+		notes.append(note)
+	select(notes)
+
+
+## Selects the beats between two, with their notes in every lane.
+func select_range(from: float, to: float) -> void:
+	var last_lane: int = document.chart.lane_count - 1
+	select(draft.find_notes(minf(from, to), maxf(from, to), 0, last_lane), from, to)
+
+
+## Selects the marker that is most like [param wanted] on its beat, if there is one.
+func select_mark(wanted: Dictionary) -> void:
+	draft.select([])
+	mark = _find_mark(wanted)
+	selected.emit()
+	changed.emit()
+
+
+## Makes an edit that leaves notes selected.
+func edit_notes(title: String, operation: Callable) -> bool:
+	var is_done: bool = document.edit(title, operation)
+	if is_done:
+		mark = {}
+		selected.emit()
+	return is_done
+
+
+## A beat as a musician counts it, from bar 1, beat 1.
+func describe(beat: float) -> String:
+	var bar: int = draft.get_bar(beat)
+	var within: String = String.num(maxf(beat - draft.bar_to_beat(bar), 0.0) + 1.0, 3)
+	return "Bar %d, beat %s" % [bar + 1, within.trim_suffix(".0")]
+
+
+func _find_mark(wanted: Dictionary) -> Dictionary:
+	var found: Dictionary = {}
+	if not wanted.is_empty():
+		for other: Dictionary in draft.get_marks(wanted.beat, wanted.beat + SAME_BEAT, 0.0):
+			if other.type == wanted.type and found != wanted:
+				found = other
+	return found
+
+
+func _apply_options() -> void:
+	if draft != null:
+		draft.snap = snap
+		draft.keeps_times = keeps_times
+		changed.emit()
+
+
+func _on_document_changed() -> void:
+	mark = _find_mark(mark)
+	lane = mini(lane, document.chart.lane_count - 1)
+	edited.emit()
+	changed.emit()
+
+
+func _on_song_changed() -> void:
+	changed.emit()
+
+
+func _on_refused(reason: String) -> void:
+	said.emit("%s%s." % [reason.left(1).to_upper(), reason.substr(1)])

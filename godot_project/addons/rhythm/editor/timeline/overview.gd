@@ -1,0 +1,58 @@
+@tool
+extends Control
+## The whole song with its note density. Pressing it goes there.
+
+const Camera := preload("camera.gd")
+const Desk := preload("../model/desk.gd")
+const Palette := preload("palette.gd")
+
+## In pixels at an editor scale of 1.
+const COLUMN: float = 4.0
+
+var _desk: Desk
+var _camera: Camera
+var _palette := Palette.new()
+
+
+func _draw() -> void:
+	if _desk == null or _desk.document == null:
+		return
+	var unit: float = _camera.unit
+	var start: float = _desk.get_start()
+	var end: float = _desk.get_end()
+	draw_rect(Rect2(Vector2.ZERO, size), _palette.paper)
+	var columns: int = maxi(floori(size.x / (COLUMN * unit)), 1)
+	var stretch := Vector2(size.x / columns, 2.0 * unit - size.y)
+	var to_pixels := Transform2D(0.0, stretch, 0.0, Vector2(0.0, size.y))
+	var bars: PackedVector2Array = to_pixels * _desk.draft.get_density(start, end, columns)
+	draw_multiline(bars, _palette.wash(0.4), stretch.x - unit)
+
+	var left: float = clampf(remap(_camera.left, start, end, 0.0, size.x), 0.0, size.x)
+	var right: float = clampf(remap(_camera.get_right(), start, end, 0.0, size.x), 0.0, size.x)
+	var window := Rect2(left, 0.0, maxf(right - left, unit), size.y)
+	draw_rect(window, Color(_palette.accent, 0.2))
+	draw_rect(window, Color(_palette.accent, 0.7), false, unit)
+	var x: float = remap(_desk.get_time(), start, end, 0.0, size.x)
+	draw_line(Vector2(x, 0.0), Vector2(x, size.y), _palette.accent, 2.0 * unit)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_THEME_CHANGED and _desk != null:
+		_palette.read(self)
+
+
+func _gui_input(event: InputEvent) -> void:
+	var mouse := event as InputEventMouse
+	if mouse != null and _desk != null and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
+		var share: float = clampf(mouse.position.x / size.x, 0.0, 1.0)
+		var time: float = lerpf(_desk.get_start(), _desk.get_end(), share)
+		_camera.place(time, 0.5)
+		_desk.move_to(roundf(_desk.draft.time_to_beat(time)), false)
+
+
+func set_up(desk: Desk, camera: Camera) -> void:
+	_desk = desk
+	_camera = camera
+	_palette.read(self)
+	custom_minimum_size *= camera.unit
+	desk.changed.connect(queue_redraw)

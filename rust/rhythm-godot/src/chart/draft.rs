@@ -1,0 +1,121 @@
+//! `RhythmChartDraft`: the core's editor on a `RhythmChart`, for the chart editor plugin.
+
+mod notes;
+mod timing;
+mod view;
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::chart::LiveEdit;
+use rhythm_core::edit::Editor;
+
+use super::RhythmChart;
+use crate::conductor::Conductor;
+use crate::judge::usual_key;
+
+/// Internal to the chart editor plugin. Do not use it: any of it may change in any release.
+///
+/// It edits a [RhythmChart] in place, and keeps its selection and revisions. An edit returns the
+/// reason if it is refused, and else an empty string. It logs nothing and emits no signal.
+#[derive(GodotClass)]
+#[class(tool, init, base = RefCounted)]
+pub struct RhythmChartDraft {
+    /// The lines of the grid in a beat, or 0 for none.
+    #[var]
+    #[init(val = 4)]
+    snap: u32,
+    /// Whether notes keep their times, and not their beats, when the grid changes.
+    #[var]
+    keeps_times: bool,
+
+    #[init(val = RhythmChart::new_gd())]
+    resource: Gd<RhythmChart>,
+    editor: Editor,
+}
+
+#[godot_api]
+impl RhythmChartDraft {
+    /// Begins on `chart`, at revision 0.
+    #[func]
+    fn open(&mut self, chart: Gd<RhythmChart>) {
+        self.editor = Editor::new(chart.bind().core());
+        self.resource = chart;
+    }
+
+    /// The present revision. A change made to the chart from elsewhere becomes a new one.
+    #[func]
+    fn get_revision(&mut self) -> i64 {
+        self.editor.adopt(self.resource.bind().core());
+        self.editor.revision() as i64
+    }
+
+    /// Brings back any revision.
+    #[func]
+    fn go_to(&mut self, revision: i64) {
+        self.change(|editor| editor.go_to(revision as usize));
+    }
+
+    /// Goes back to `revision`, and forgets the way from it.
+    #[func]
+    fn retract(&mut self, revision: i64) {
+        self.change(|editor| editor.retract(revision as usize));
+    }
+
+    /// Takes all that `other` holds.
+    #[func]
+    fn replace(&mut self, other: Gd<RhythmChart>) -> GString {
+        let chart = other.bind().core();
+        self.change(|editor| editor.adopt(chart));
+        GString::new()
+    }
+
+    /// Why the chart's audio cannot be played, if it names any and it cannot.
+    #[func]
+    fn get_audio_problem(&self) -> GString {
+        let chart = self.resource.bind();
+        let load = |path: Option<String>| match path {
+            Some(path) => (chart.stream.load(&path, chart.packed_audio.as_ref())).map(drop),
+            None => Ok(()),
+        };
+        reason(chart.audio_path().and_then(load))
+    }
+
+    /// Gives the chart's tempo map to `conductor`.
+    #[func]
+    fn give_tempo(&self, mut conductor: Gd<Conductor>) {
+        let tempo = &self.editor.chart().tempo;
+        if conductor.bind().tempo() != tempo {
+            let edit = LiveEdit::Retime(Box::new(tempo.clone()));
+            conductor.bind_mut().edit_tempo(&edit);
+        }
+    }
+
+    /// The physical key that a [Judge] gives each lane by default.
+    #[func]
+    fn get_lane_keys(&self) -> PackedInt32Array {
+        let lanes = self.editor.chart().lanes();
+        let keys = (0..lanes).map(|lane| usual_key(lane, lanes).ord());
+        keys.collect()
+    }
+}
+
+impl RhythmChartDraft {
+    fn change<T>(&mut self, change: impl FnOnce(&mut Editor) -> T) -> T {
+        let mut resource = self.resource.bind_mut();
+        // While the resource lets go of the chart, an edit need not copy it.
+        self.editor.adopt(std::mem::take(&mut resource.chart));
+        let outcome = change(&mut self.editor);
+        resource.chart = Arc::clone(self.editor.chart());
+        outcome
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Editor) -> Result<(), Invalid>) -> GString {
+        reason(self.change(edit))
+    }
+}
+
+fn reason(outcome: Result<(), Invalid>) -> GString {
+    outcome.map_or_else(|refusal| (&refusal.0).into(), |()| GString::new())
+}
