@@ -4,6 +4,7 @@ use std::env;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use wait_timeout::ChildExt;
@@ -30,20 +31,20 @@ const POISON: [(&str, &str); 2] = [
 
 pub struct Engine {
     godot: Godot,
-    project: PathBuf,
+    workspace: Arc<Workspace>,
     runner: PathBuf,
     shared: PathBuf,
 }
 
 impl Engine {
-    pub fn prepare(workspace: &Workspace) -> Result<Self> {
+    pub fn prepare(workspace: &Arc<Workspace>) -> Result<Self> {
         let godot = Godot::find_or_install()?;
         if env::var_os("RHYTHM_SKIP_BUILD").is_none_or(|value| value.is_empty() || value == "0") {
             workspace.prepare_project(&godot)?;
         }
         Ok(Self {
             godot,
-            project: workspace.project(),
+            workspace: Arc::clone(workspace),
             runner: workspace.root().join("tests/support/runner.gd"),
             shared: workspace.root().with_file_name("shared"),
         })
@@ -85,14 +86,23 @@ impl Engine {
         let home = tempfile::tempdir()?;
         let log_path = home.path().join("output.log");
         let output = File::create(&log_path)?;
-        let mut command = self.godot.command(&self.project);
+        let mut project = self.workspace.project();
+        if file.needs_editor {
+            project = home.path().join("project");
+            self.workspace
+                .make_scratch_project(&project, &self.runner)?;
+        }
+        let mut command = self.godot.command(&project);
+        if file.needs_editor {
+            command.arg("--editor");
+        } else {
+            command.arg("--script").arg(&self.runner);
+        }
         match server {
             Some(server) => server.connect(command.args(["--display-driver", "headless"])),
             None => command.arg("--headless"),
         };
         let mut child = command
-            .arg("--script")
-            .arg(&self.runner)
             .env("RHYTHM_TEST_FILE", &file.path)
             .env("RHYTHM_TEST_RUN", run.to_string())
             .env("RHYTHM_SHARED", &self.shared)

@@ -14,6 +14,7 @@ pub struct TestFile {
     pub runs: u32,
     pub needs_shared: bool,
     pub needs_pulseaudio: bool,
+    pub needs_editor: bool,
 }
 
 impl TestFile {
@@ -29,6 +30,7 @@ impl TestFile {
             runs: 1,
             needs_shared: false,
             needs_pulseaudio: false,
+            needs_editor: false,
         };
         for line in fs::read_to_string(path)?.lines() {
             if let Some(setting) = line.strip_prefix("# test:") {
@@ -45,8 +47,9 @@ impl TestFile {
             ["runs", count] => self.runs = count.parse::<std::num::NonZeroU32>()?.get(),
             ["needs", "shared"] => self.needs_shared = true,
             ["needs", "pulseaudio"] => self.needs_pulseaudio = true,
+            ["needs", "editor"] => self.needs_editor = true,
             _ => bail!(
-                "expected `timeout SECONDS`, `runs COUNT`, `needs shared` or `needs pulseaudio`"
+                "expected `timeout SECONDS`, `runs COUNT`, or `needs` and `shared`, `pulseaudio` or `editor`"
             ),
         }
         Ok(())

@@ -1,4 +1,5 @@
 ## Runs the tests of one file. The verdict is read from the output, by ../src/log.rs.
+@tool
 extends SceneTree
 
 

@@ -4,8 +4,9 @@
 ## adds to the tree are freed after it. It fails if it asserts nothing, or if the engine logs an
 ## error, warning, panic or leak that [method expect_error] did not announce.
 ## [br]Comment lines of the form [code]# test: SETTING[/code] apply to the whole file:
-## [code]timeout SECONDS[/code], [code]runs COUNT[/code], [code]needs shared[/code] and
-## [code]needs pulseaudio[/code], which replaces the dummy audio driver with a real one.
+## [code]timeout SECONDS[/code], [code]runs COUNT[/code], [code]needs shared[/code],
+## [code]needs pulseaudio[/code], which replaces the dummy audio driver with a real one, and
+## [code]needs editor[/code], for which see editor_case.gd.
 extends Node
 
 ## How many checks the test has made.

@@ -6,6 +6,7 @@ pub mod dist;
 mod command;
 mod godot;
 mod lock;
+mod scratch;
 mod workspace;
 
 pub use godot::Godot;
