@@ -106,7 +106,7 @@ func test_a_chart_with_no_notes_ends_with_a_result():
 func test_the_title_switches_the_game_to_spanish():
 	await open(Stage.TITLE)
 	Hands.click(part("Language"))
-	assert_equal(words_of(part("Lanes")), "Jugar a Lanes")
+	assert_equal(words_of(part("Settings")), "Ajustes")
 	await open(Setup.SONG_CHOICE)
 	Hands.click(part("Songs").get_child(-1))
 	assert_equal(_figures(["Title", "Facts"]), ["Práctica", "112 BPM · 86 notas"])

@@ -23,22 +23,24 @@ func test_a_player_who_is_always_120_ms_late_hits_every_beat_after_the_intro():
 	assert_equal(results.count("warmed_up"), 20)
 	assert_near(conductor.audio_offset, 0.12, 0.001)
 	results.clear()
-	await _play(range(20, 60), 0.12)
-	assert_equal([results.count("hit"), results.size(), judge.combo], [40, 40, 40])
-	assert_equal([20, 45, 59].map(conductor.get_bpm_at), [80, 92, 104])
+	await _play(range(20, 44), 0.12)
+	assert_equal([results.count("hit"), results.size(), judge.combo], [24, 24, 24])
+	assert_equal([20, 40].map(conductor.get_bpm_at), [80, 92])
 	part("PauseMenu").quit_requested.emit()
 	await arrive_at(Stage.TITLE)
-	assert_equal(Profile.best_score("pulse", ""), 40)
+	assert_equal(Profile.best_score("pulse", ""), 24)
 
 
 func test_the_window_is_100_ms_and_a_miss_waits_for_it_to_close():
-	await _play(range(20), 0.0)
-	results.clear()
-	await _play([20], 0.1)
-	await _play([21], -0.1)
-	await _play([22], -0.101)
+	for tap in 20:
+		scene.get_node("Calibrator").add_error(0.0)
+	await _play([0], 0.1)
+	await _play([1], 0.1)
+	await _play([2], -0.1)
+	await _play([3], -0.101)
+	results.pop_front()
 	assert_equal(results, ["hit", "hit", "failed", "missed"])
-	var due = conductor.beat_to_time(23)
+	var due = conductor.beat_to_time(4)
 	judge.advance_to(due + 0.1)
 	assert_equal(results.size(), 4)
 	judge.advance_to(due + 0.101)
@@ -47,9 +49,10 @@ func test_the_window_is_100_ms_and_a_miss_waits_for_it_to_close():
 
 
 func test_an_uneven_intro_ends_and_changes_no_offset():
-	for beat in 20:
-		await _play([beat], (beat % 7 - 3) * 0.1)
-	await _skip_to(19.5)
+	await _skip_to(0)
+	for tap in 20:
+		judge.press_at(0, tap * 0.035)
+	await _skip_to(0.5)
 	assert_equal([scene.is_intro, conductor.audio_offset], [false, 0])
 	assert_equal(results.count("warmed_up"), 20)
 

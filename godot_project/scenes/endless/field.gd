@@ -162,6 +162,7 @@ func _draw_notes() -> void:
 		var lane: int = run.chart_player.get_note_lane(note)
 		var at: Vector2 = get_note_position(note)
 		var color: Color = palette.get_lane_color(lane)
+		_front.draw_circle(at, NOTE_RADIUS + 3.0, Color(palette.ground, 0.7), true, -1.0, true)
 		_front.draw_circle(at, NOTE_RADIUS, color, true, -1.0, true)
 		_front.draw_circle(at, NOTE_RADIUS - 1.0, color.lightened(0.6), false, 2.0, true)
 		_draw_sign(_front, lane, at, palette.ground)

@@ -88,6 +88,8 @@ func _schedule_count_in() -> void:
 func _finish() -> void:
 	set_process(false)
 	_outcome.read_totals(_judge)
+	if replayed == null and not setup.is_watching:
+		_outcome.record(setup)
 
 
 func _show_result() -> void:

@@ -1,6 +1,9 @@
 extends RefCounted
 ## How a song went, kept for the result screen after its judge has gone.
 
+const Profile := preload("res://scenes/shared/profile.gd")
+const Setup := preload("setup.gd")
+
 const TIERS: Array[StringName] = [&"perfect", &"good", &"miss"]
 
 ## The judge's score.
@@ -21,6 +24,8 @@ var has_failed: bool = false
 var replay: RhythmReplay
 ## Whether the offsets have been corrected for these errors, which must happen only once.
 var is_corrected: bool = false
+## Whether it beat the best score of its chart.
+var is_record: bool = false
 
 
 ## Notes one result's error. Releases are left out, as they have other windows.
@@ -38,3 +43,11 @@ func read_totals(judge: Judge) -> void:
 	replay = judge.get_replay()
 	for tier: StringName in TIERS:
 		counts[tier] = judge.get_count(tier)
+
+
+## Adds it to the player's profile.
+func record(setup: Setup) -> void:
+	var details: Dictionary = {"accuracy": accuracy, "combo": max_combo}
+	var totals: Dictionary = {"hits": counts[&"perfect"] + counts[&"good"]}
+	var place: int = Profile.shared().record(Setup.NAME, setup.get_key(), score, details, totals)
+	is_record = place == 0 and score > 0

@@ -18,6 +18,8 @@ func _ready() -> void:
 	%Verdict.text = _get_verdict()
 	%Title.text = setup.song.get_title()
 	%Difficulty.text = setup.describe()
+	if outcome.is_record:
+		%Difficulty.text += " · " + tr("New record!")
 	%Accuracy.text = Wording.percent(outcome.accuracy)
 	%BestCombo.text = Wording.number(outcome.max_combo)
 	for tier: StringName in Outcome.TIERS:

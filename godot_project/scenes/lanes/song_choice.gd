@@ -63,6 +63,8 @@ func _show_chart(chart: RhythmChart) -> void:
 	setup.chart = chart
 	_disc.show_chart(chart)
 	%Facts.text = tr("%d BPM · %d notes") % [roundi(chart.bpm), chart.get_note_count()]
+	%Best.text = tr("Best: %s") % Wording.number(setup.get_best_score())
+	%Best.modulate.a = float(setup.get_best_score() > 0)
 
 
 func _on_song_pressed(song: Song) -> void:

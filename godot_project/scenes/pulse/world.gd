@@ -83,6 +83,7 @@ func _leave_mark(texture: Texture2D) -> void:
 
 
 func _set_daylight(share: float) -> void:
+	share = minf(share, 1.0)
 	for part: CanvasItem in [%Sky, %Planet]:
 		part.modulate = NIGHT.lerp(Color.WHITE, share)
 	%Sunrise.position.y = -SUN_RISE * share

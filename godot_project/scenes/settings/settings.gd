@@ -1,5 +1,5 @@
 extends "res://scenes/shared/menu.gd"
-## The settings of all the games, on three pages. Each change takes effect and is saved at once.
+## The settings of all the games, on four pages. Each change takes effect and is saved at once.
 
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 

@@ -13,6 +13,8 @@ const SECONDS_PER_COUNT: float = 0.6
 
 ## The song to pause.
 @export var conductor: Conductor
+## The words on the last button.
+@export var quit_text: String = "Leave the song"
 
 var _count: int = 0
 
@@ -24,6 +26,7 @@ var _count: int = 0
 
 func _ready() -> void:
 	_menu.hide()
+	%Quit.text = quit_text
 	_tick.stream = RhythmSynth.drum(RhythmSynth.WOOD_BLOCK)
 	conductor.paused.connect(_open)
 	Stage.dress_buttons(self)

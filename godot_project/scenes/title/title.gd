@@ -2,6 +2,7 @@ extends "res://scenes/shared/menu.gd"
 ## The first screen: a button for each game, the settings, the language and the way out.
 
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
+const Profile := preload("res://scenes/shared/profile.gd")
 
 @onready var _music: MenuMusic = %MenuMusic
 @onready var _logo: Control = %Logo
@@ -10,9 +11,11 @@ const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 func _ready() -> void:
 	super()
 	_music.play_theme()
+	%Notice.visible = not Profile.shared().get_problem().is_empty()
 
 
 func _process(_delta: float) -> void:
+	%Games.columns = 4 if size.aspect() > 1.3 else 2
 	_logo.pivot_offset = _logo.size / 2.0
 	_logo.scale = Vector2.ONE * (1.0 + 0.025 * pow(1.0 - fposmod(_music.get_beat(), 1.0), 3.0))
 
