@@ -56,6 +56,7 @@ func _list_song(path: String, title: String) -> void:
 	var button: Button = SHELF_BUTTON.instantiate()
 	_songs.add_child(button)
 	button.text = title
+	button.tooltip_text = path
 	button.set_meta(&"path", path)
 	button.pressed.connect(_opener.open.bind(path))
 

@@ -96,14 +96,8 @@ func _show_hints(kind: String) -> void:
 			Settings.get_value("bindings"), Layout.ACTIONS[lane]
 		):
 			if kind in binding:
-				_hints[lane] = tr(_shorten(Bindings.get_label(binding)))
+				_hints[lane] = tr(Bindings.get_label(binding))
 	queue_redraw()
-
-
-# The engine spells punctuation out, which would not fit in a dot.
-func _shorten(label: String) -> String:
-	var key: Key = OS.find_keycode_from_string(label)
-	return char(key) if key > KEY_SPACE and key <= KEY_ASCIITILDE else label
 
 
 func _on_judged(hit: RhythmHit) -> void:

@@ -77,7 +77,8 @@ static func get_label(binding: Dictionary) -> String:
 	var key: Key = int(binding["key"]) as Key
 	if DisplayServer.get_name() in _SERVERS_WITH_LAYOUTS:
 		key = DisplayServer.keyboard_get_label_from_physical(key)
-	return OS.get_keycode_string(key)
+	# The engine spells punctuation out, as in "Semicolon".
+	return char(key) if key > KEY_SPACE and key <= KEY_ASCIITILDE else OS.get_keycode_string(key)
 
 
 ## What is wrong with a set that was read from a file, or an empty string.

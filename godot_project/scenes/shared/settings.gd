@@ -20,6 +20,11 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"slide": false,
 	"precise_input": true,
 	"show_timing": false,
+	"ring_difficulty": "easy",
+	"ring_quality": "medium",
+	"ring_adapts": true,
+	"ring_tunnel": true,
+	"ring_calm": false,
 	"language": "",
 	"bindings": {},
 }
