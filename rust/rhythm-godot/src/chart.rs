@@ -1,16 +1,20 @@
 //! `RhythmChart`: the core's chart as a resource.
 
-mod audio;
+pub mod audio;
+mod draft;
+mod file;
 pub mod format;
-mod location;
+mod import;
+pub mod location;
 mod notes;
+mod song;
 
 use std::sync::Arc;
 
 use godot::classes::AudioStream;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{Chart, Info, MAX_LANES};
+use rhythm_core::chart::{Chart, Info, MAX_LANES, ScrollSpeed};
 use rhythm_core::tempo::{METER_RANGE, Pause, TIME_RANGE, TempoChange, TempoMap};
 
 use crate::report::OrReport;
@@ -20,8 +24,9 @@ const CLASS: &str = "RhythmChart";
 
 /// The notes, cues and tempo of one difficulty of a song.
 ///
-/// Load one from an `.rchart` file, or make one with [method create] and [method add_note]. A
-/// [ChartPlayer] plays it, and [method ResourceSaver.save] saves it.
+/// Load one from an `.rchart`, `.osu`, `.osz`, `.sm`, `.ssc` or `.mid` file, or make one with
+/// [method create] and [method add_note]. A [ChartPlayer] plays it, and [method ResourceSaver.save]
+/// saves it as an `.rchart`. [RhythmChartFile] gives every difficulty of a file.
 ///
 /// Notes are kept in beats, so they follow a corrected tempo. They are ordered by time, then lane.
 /// A value that is refused logs one error and changes nothing.
@@ -67,6 +72,9 @@ pub struct RhythmChart {
     json: PhantomVar<GString>,
     #[var(rename = _folder, get = get_folder, set = set_folder, usage_flags = [STORAGE, INTERNAL])]
     folder: PhantomVar<GString>,
+    // Audio that came inside a pack, and has no file of its own.
+    #[var(rename = _packed_audio, get = get_packed_audio, set = set_packed_audio, usage_flags = [STORAGE, INTERNAL])]
+    packed_audio: Option<Gd<Resource>>,
 
     chart: Arc<Chart>,
     /// The folder that `audio` was written for; empty if a script or the inspector named it in full.
@@ -74,6 +82,8 @@ pub struct RhythmChart {
     /// Stored text that could not be read, kept so that saving its scene does not destroy it.
     unreadable: Option<GString>,
     stream: audio::Cache,
+    /// The song that it was generated from, which may have no file that Godot can load.
+    analyzed_stream: Option<Gd<AudioStream>>,
     base: Base<Resource>,
 }
 
@@ -98,7 +108,11 @@ impl RhythmChart {
     /// names none, and `null` with an error if the file is missing or broken.
     #[func]
     pub fn get_stream(&self) -> Option<Gd<AudioStream>> {
-        let load = |path: Option<String>| path.map(|path| self.stream.load(&path)).transpose();
+        if self.analyzed_stream.is_some() {
+            return self.analyzed_stream.clone();
+        }
+        let packed = self.packed_audio.as_ref();
+        let load = |path: Option<String>| path.map(|it| self.stream.load(&it, packed)).transpose();
         self.audio_path()
             .and_then(load)
             .or_report(&self.describe())?
@@ -138,6 +152,23 @@ impl RhythmChart {
         self.edit_tempo("RhythmChart.add_delay", |tempo| {
             tempo.edited(|timing| timing.delays.push(Pause { beat, seconds }))
         });
+    }
+
+    /// Makes notes travel at `speed` times their usual speed, from 0 to 10,000, from `beat` until the
+    /// next change. It alters [method ChartPlayer.get_progress], never when a note is due.
+    #[func]
+    fn add_scroll_speed(&mut self, beat: f64, speed: f64) {
+        self.edit("RhythmChart.add_scroll_speed", |chart| {
+            chart.add_scroll_speed(ScrollSpeed { beat, speed })
+        });
+    }
+
+    /// The scroll speed that holds at `beat`. It is 1 before the first change.
+    #[func]
+    fn get_scroll_speed(&self, beat: f64) -> f64 {
+        let speeds = self.chart.scroll_speeds();
+        let begun = speeds.partition_point(|change| change.beat <= beat);
+        speeds[..begun].last().map_or(1.0, |change| change.speed)
     }
 
     #[func]
@@ -180,6 +211,10 @@ impl RhythmChart {
         let audio = location::without_uid(&audio);
         if audio != self.chart.info.audio && location::is_full(&audio) {
             self.origin.clear();
+        }
+        if audio != self.chart.info.audio {
+            self.packed_audio = None;
+            self.analyzed_stream = None;
         }
         self.stream = audio::Cache::default();
         self.edit_info(|info| info.audio = audio);
@@ -275,12 +310,29 @@ impl RhythmChart {
     fn set_folder(&mut self, folder: GString) {
         self.origin = folder.to_string();
     }
+
+    #[func(rename = _get_packed_audio)]
+    fn get_packed_audio(&self) -> Option<Gd<Resource>> {
+        self.packed_audio.clone()
+    }
+
+    #[func(rename = _set_packed_audio)]
+    fn set_packed_audio(&mut self, holder: Option<Gd<Resource>>) {
+        self.packed_audio = holder;
+    }
 }
 
 impl RhythmChart {
     pub fn from_core(chart: Chart) -> Gd<Self> {
         let mut resource = Self::new_gd();
         resource.bind_mut().chart = Arc::new(chart);
+        resource
+    }
+
+    /// A chart that plays `stream` until it is given other audio.
+    pub fn with_stream(chart: Chart, stream: Gd<AudioStream>) -> Gd<Self> {
+        let mut resource = Self::from_core(chart);
+        resource.bind_mut().analyzed_stream = Some(stream);
         resource
     }
 
@@ -347,7 +399,7 @@ impl RhythmChart {
     }
 }
 
-fn check_lanes(lane_count: i64) -> Result<usize, Invalid> {
+pub fn check_lanes(lane_count: i64) -> Result<usize, Invalid> {
     Invalid::unless_within("lane_count", lane_count, 1..=MAX_LANES as i64)
         .map(|count| count as usize)
 }

@@ -7,14 +7,16 @@ use godot::classes::{
     ResourceLoader,
 };
 use godot::prelude::*;
+use rhythm_analysis::MAX_SECONDS;
 use rhythm_core::Invalid;
 
 use super::location;
 use crate::files;
 
-const MAX_SECONDS: f64 = 2.0 * 60.0 * 60.0;
-/// Room for that long a stereo WAV at 48 kHz and 24 bits.
-const MAX_BYTES: u64 = 2 << 30;
+/// Room for two hours of stereo WAV at 48 kHz and 24 bits.
+pub const MAX_BYTES: u64 = 2 << 30;
+
+const BYTES: &str = "_bytes";
 
 type Decoder = fn(&PackedByteArray) -> Option<Gd<AudioStream>>;
 
@@ -23,15 +25,39 @@ type Decoder = fn(&PackedByteArray) -> Option<Gd<AudioStream>>;
 pub struct Cache(Mutex<Option<(String, Gd<AudioStream>)>>);
 
 impl Cache {
-    pub fn load(&self, path: &str) -> Result<Gd<AudioStream>, Invalid> {
+    /// With `packed`, the path only names the sound.
+    pub fn load(
+        &self,
+        path: &str,
+        packed: Option<&Gd<Resource>>,
+    ) -> Result<Gd<AudioStream>, Invalid> {
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, stream)) = last.as_ref().filter(|(loaded, _)| loaded == path) {
             return Ok(stream.clone());
         }
-        let stream = load(path)?;
+        let stream = load(path, packed)?;
         *last = Some((path.into(), stream.clone()));
         Ok(stream)
     }
+}
+
+/// The bytes of a sound from a pack, as a resource, so that all its charts save one copy.
+pub fn pack(bytes: PackedByteArray) -> Gd<Resource> {
+    let mut holder = Resource::new_gd();
+    holder.set_meta(BYTES, &bytes.to_variant());
+    holder
+}
+
+fn read(path: &str, packed: Option<&Gd<Resource>>) -> Result<PackedByteArray, Invalid> {
+    match packed {
+        Some(holder) => Ok(holder.get_meta(BYTES).try_to().unwrap_or_default()),
+        None => files::read_packed(&path.into(), MAX_BYTES),
+    }
+}
+
+/// The sound as the editor imported it, if it did.
+pub fn load_imported(path: &str) -> Option<Gd<AudioStream>> {
+    (decoder_for(path).is_ok() && is_imported(path)).then(|| quietly(|| try_load(path).ok()))?
 }
 
 pub fn exists(path: &str) -> bool {
@@ -54,14 +80,14 @@ pub fn decoder_for(path: &str) -> Result<Decoder, Invalid> {
     })
 }
 
-fn load(path: &str) -> Result<Gd<AudioStream>, Invalid> {
+fn load(path: &str, packed: Option<&Gd<Resource>>) -> Result<Gd<AudioStream>, Invalid> {
     let refuse = |cause: &str| Invalid(cause.into()).at(path);
     let decode = decoder_for(path)?;
-    let imported = is_imported(path).then(|| quietly(|| try_load(path).ok()));
+    let imported = packed.is_none().then(|| load_imported(path));
     let stream = match imported.flatten() {
         Some(stream) => Some(stream),
         None => {
-            let bytes = files::read_packed(&path.into(), MAX_BYTES)?;
+            let bytes = read(path, packed)?;
             quietly(|| decode(&bytes))
         }
     };
@@ -77,7 +103,7 @@ fn load(path: &str) -> Result<Gd<AudioStream>, Invalid> {
 }
 
 /// The engine's decoders log several errors for one bad file, and none names the file.
-fn quietly<T>(work: impl FnOnce() -> T) -> T {
+pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     // Two threads at once could leave errors silenced for good.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
@@ -91,16 +117,20 @@ fn quietly<T>(work: impl FnOnce() -> T) -> T {
 
 /// The name for the audio at `path` in a chart saved in `folder`. Audio that such a chart could not
 /// reach is copied there, and never over a different file.
-pub fn bring_to(folder: &str, path: &str) -> Result<String, Invalid> {
-    if let Some(name) = location::name_from(folder, path) {
+pub fn bring_to(
+    folder: &str,
+    path: &str,
+    packed: Option<&Gd<Resource>>,
+) -> Result<String, Invalid> {
+    if let Some(name) = location::name_from(folder, path).filter(|_| packed.is_none()) {
         return Ok(name);
     }
     let source = GString::from(path);
     let file = source.get_file();
-    if !exists(path) || decoder_for(path).is_err() {
+    if packed.is_none() && !exists(path) || decoder_for(path).is_err() {
         return Ok(file.to_string());
     }
-    let bytes = files::read_packed(&source, MAX_BYTES)?;
+    let bytes = read(path, packed)?;
     let mut name = file.to_string();
     for number in 2.. {
         let target = GString::from(&location::join(folder, &name));

@@ -1,4 +1,4 @@
-//! Makes `load()` and `ResourceSaver.save()` work on `.rchart` files.
+//! Makes `load()` work on every chart format, and `ResourceSaver.save()` on `.rchart` files.
 
 use std::cell::Cell;
 
@@ -9,8 +9,9 @@ use godot::global::Error;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, EXTENSION, MAX_FILE_BYTES, check_file_size};
+use rhythm_core::format::{Format, MidiOptions};
 
-use super::{CLASS, RhythmChart, audio, location};
+use super::{CLASS, RhythmChart, audio, location, song};
 use crate::files;
 use crate::report::OrReport;
 
@@ -44,13 +45,19 @@ fn write(path: &GString, chart: &Chart) -> Result<(), Invalid> {
 
 /// The chart at `path` and the full path of its audio, if both are in order.
 fn read_with_audio(path: &GString) -> Option<(Chart, String)> {
-    let chart = read(path).ok()?;
+    let is_own = Format::of(&path.to_string()) == Ok(Format::Rchart);
+    let chart = is_own.then(|| read(path))?.ok()?;
     let audio = location::resolve(&location::folder_of(path), &chart.info.audio).ok()?;
     audio::decoder_for(&audio).is_ok().then_some((chart, audio))
 }
 
-fn write_with_audio(path: &GString, mut chart: Chart, audio: &str) -> Result<(), Invalid> {
-    chart.info.audio = audio::bring_to(&location::folder_of(path), audio)?;
+fn write_with_audio(
+    path: &GString,
+    mut chart: Chart,
+    audio: &str,
+    packed: Option<&Gd<Resource>>,
+) -> Result<(), Invalid> {
+    chart.info.audio = audio::bring_to(&location::folder_of(path), audio, packed)?;
     write(path, &chart)
 }
 
@@ -69,6 +76,11 @@ struct RhythmChartLoader;
 impl IResourceFormatLoader for RhythmChartLoader {
     fn get_recognized_extensions(&self) -> PackedStringArray {
         [EXTENSION.into()].into()
+    }
+
+    /// Other programs' files are left out of the extensions, which are the importer's to claim.
+    fn recognize_path(&self, path: GString, class: StringName) -> bool {
+        Format::of(&path.to_string()).is_ok() && (class.is_empty() || self.handles_type(class))
     }
 
     fn handles_type(&self, class: StringName) -> bool {
@@ -90,17 +102,17 @@ impl IResourceFormatLoader for RhythmChartLoader {
         let renamed = read_with_audio(&path)
             .and_then(|(chart, audio)| Some((chart, renames.get(&audio.to_variant())?)));
         to_code(renamed.map_or(Ok(()), |(chart, audio)| {
-            write_with_audio(&path, chart, &audio.to_string())
+            write_with_audio(&path, chart, &audio.to_string(), None)
         }))
     }
 
     fn load(&self, path: GString, _original: GString, _sub_threads: bool, _cache: i32) -> Variant {
-        let Some(chart) = read(&path).or_report(CLASS) else {
+        let Some(mut song) = song::read(&path, &MidiOptions::default()).or_report(CLASS) else {
             return Error::ERR_FILE_CORRUPT.to_variant();
         };
-        let mut resource = RhythmChart::from_core(chart);
-        resource.bind_mut().origin = location::folder_of(&path);
-        resource.to_variant()
+        song::log_warnings(&song, &path);
+        song.charts.truncate(1);
+        song::to_resources(song, &path).pop().to_variant()
     }
 }
 
@@ -137,9 +149,14 @@ fn as_chart(resource: Option<Gd<Resource>>) -> Option<Gd<RhythmChart>> {
 }
 
 impl RhythmChart {
-    fn save(&mut self, path: &GString) -> Result<(), Invalid> {
+    pub(super) fn save(&mut self, path: &GString) -> Result<(), Invalid> {
         if let Ok(Some(audio)) = self.audio_path() {
-            return write_with_audio(path, (*self.chart).clone(), &audio);
+            return write_with_audio(
+                path,
+                (*self.chart).clone(),
+                &audio,
+                self.packed_audio.as_ref(),
+            );
         }
         write(path, &self.chart)?;
         // A chart made in code now has a folder for its audio to be in.
