@@ -1,6 +1,7 @@
 ## Ring's shader with and without its first pass, and a paused frame, at moments of a real game.
 extends SceneTree
 
+const WINDOW: Vector2i = Vector2i(1280, 720)
 const SONG: String = "res://songs/paper_comets/paper_comets.ogg"
 ## Evenly through one period of the sponge, so that halls and narrows both count.
 const MOMENTS: PackedFloat64Array = [40.0, 42.5, 45.0, 47.5]
@@ -21,6 +22,8 @@ var _totals: Dictionary[String, float] = {}
 
 func _initialize() -> void:
 	await process_frame
+	root.size = WINDOW
+	root.position = Vector2i.ZERO
 	DisplayServer.window_set_vsync_mode(DisplayServer.VSYNC_DISABLED)
 	await _open_game()
 	for moment: float in MOMENTS:

@@ -1,6 +1,7 @@
 extends Control
 ## Writes each sector's key in its dot, and the tier of its last note beside it.
 
+const Device := preload("res://scenes/shared/device.gd")
 const Bindings := preload("res://scenes/shared/bindings.gd")
 const Layout := preload("layout.gd")
 const Outcome := preload("outcome.gd")
@@ -31,7 +32,7 @@ class Pop:
 
 func _ready() -> void:
 	judge.judged.connect(_on_judged)
-	if not OS.has_feature("mobile"):
+	if not Device.is_phone:
 		_show_hints("key")
 
 

@@ -10,9 +10,11 @@ const float FAR = 30.0;
 const int MAX_STEPS = 96;
 const float TILE = 10.0;
 // A cone's radius in pixels, which takes in its tile's corners.
-const float CONE_RADIUS = 6.5;
+const float CONE_RADIUS = 6.6;
 // A ray's shortest step, in pixels.
-const float RUNG_PIXELS = 2.0;
+const float RUNG_PIXELS = 2.5;
+// How near it must come to hit.
+const float HIT_PIXELS = 0.7;
 
 // How far the eye has flown, and the cosine and sine of its roll.
 uniform float flight = 0.0;
@@ -84,8 +86,8 @@ vec3 march_cone(vec2 uv) {
 	return vec3(floor(code / 256.0), mod(code, 256.0), float(steps)) / 255.0;
 }
 
-// A ray stands only on the rungs of a ladder, and stops on the first that is inside a wall. That is
-// the same rung wherever it starts, so the cones change the cost and not the picture.
+// A ray stands only on the rungs of a ladder, and stops on the first that touches a wall. That is
+// nearly always the same rung wherever it starts, so the cones leave the picture alone.
 March march_ray(vec2 uv) {
 	March march = March(ray_through(uv), NEAR, 0.0, 0.0);
 	if (uses_cones) {
@@ -99,12 +101,12 @@ March march_ray(vec2 uv) {
 		march.reach = exp(rung * spacing);
 		float gap = clearance(march.ray * march.reach);
 		march.steps += 1.0;
-		if (gap <= 0.0) {
+		float pixels = gap / (pixel * march.reach);
+		if (pixels < HIT_PIXELS) {
 			break;
 		}
 		// The weight fades at both ends, so that whole steps leave no bands.
-		float pixels = gap / (pixel * march.reach);
-		march.close_steps += clamp(min(0.5 * pixels, 1.5 - 0.25 * pixels), 0.0, 1.0);
+		march.close_steps += clamp(min(0.6 * (pixels - HIT_PIXELS), 1.5 - 0.25 * pixels), 0.0, 1.0);
 		// Just under log(1 + gap / reach), so that every rung passed over is in the clear.
 		rung += ceil(gap / (march.reach + 0.5 * gap) / spacing);
 	}

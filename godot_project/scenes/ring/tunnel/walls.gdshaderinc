@@ -53,8 +53,8 @@ vec3 shade(March march, vec2 place) {
 		return fog(place);
 	}
 	float blur = pixel_angle() * march.ray.z * march.reach;
-	// The wall is somewhere between the last two rungs.
-	vec3 point = march.ray * (march.reach - 0.6 * RUNG_PIXELS * blur);
+	// The last rung may be inside the wall.
+	vec3 point = march.ray * (march.reach - 0.2 * RUNG_PIXELS * blur);
 	vec4 surface = surface_at(point, 0.7 * blur);
 	vec3 normal = surface.xyz;
 	float facing = max(-dot(normal, march.ray), 0.2);
