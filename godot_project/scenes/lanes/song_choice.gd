@@ -3,15 +3,23 @@ extends "res://scenes/shared/menu.gd"
 
 const Disc := preload("disc.gd")
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
+const PlayerSongs := preload("res://scenes/shared/player_songs.gd")
 const Setup := preload("setup.gd")
 const Song := preload("res://scenes/shared/song.gd")
 const Wording := preload("res://scenes/shared/wording.gd")
 
 const SONG_BUTTON: PackedScene = preload("song_button.tscn")
 const DIFFICULTY_BUTTON: PackedScene = preload("difficulty_button.tscn")
+## Past this, the difficulties scroll instead of pushing Play off the screen.
+const DIFFICULTIES_HEIGHT: float = 256.0
+const DIFFICULTY_LETTERS: int = 30
+## A chart that opens by skipping beats has a tempo above this, which is not the music's.
+const FASTEST_BPM: float = 10000.0
 
 ## The choice to start from. Without one, the first song is chosen.
 var setup: Setup
+
+var _player_songs: PlayerSongs = PlayerSongs.new()
 
 @onready var _music: MenuMusic = %MenuMusic
 @onready var _songs: Container = %Songs
@@ -22,7 +30,7 @@ var setup: Setup
 
 
 func _ready() -> void:
-	var songs: Array[Song] = Song.list()
+	var songs: Array[Song] = Song.list() + _player_songs.songs
 	if setup == null:
 		setup = Setup.new()
 		setup.song = songs[0]
@@ -33,11 +41,22 @@ func _ready() -> void:
 		_songs.add_child(button)
 		button.get_node(^"%Title").text = song.get_title()
 		button.get_node(^"%Artist").text = song.get_artist()
+		button.get_node(^"%Artist").visible = not song.get_artist().is_empty()
 		button.get_node(^"%Length").text = Wording.duration(song.charts[-1].get_duration())
-		button.button_pressed = song.folder == setup.song.folder
+		button.button_pressed = song.is_same(setup.song)
 		button.pressed.connect(_on_song_pressed.bind(song))
+	%Refusals.visible = not _player_songs.refusals.is_empty()
+	%Refusals.text = "\n".join(
+		[tr("These files could not be read:")] + Array(_player_songs.refusals)
+	)
+	%AddSongs.visible = OS.has_feature("pc")
 	_show_song(setup.song)
 	super()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_APPLICATION_FOCUS_IN and _player_songs.is_stale():
+		Stage.go(Setup.SONG_CHOICE, {&"setup": setup})
 
 
 func _show_song(song: Song) -> void:
@@ -52,10 +71,15 @@ func _show_song(song: Song) -> void:
 		var button: Button = DIFFICULTY_BUTTON.instantiate()
 		_difficulties.add_child(button)
 		button.text = song.get_difficulty(chart)
+		if button.text.length() > DIFFICULTY_LETTERS:
+			button.tooltip_text = button.text
+			button.text = button.text.left(DIFFICULTY_LETTERS - 1) + "…"
 		button.button_pressed = chart == setup.chart
 		button.pressed.connect(_show_chart.bind(chart))
 	Stage.dress_buttons(_difficulties)
-	_music.metronome = song.is_practice()
+	# A chart without audio would otherwise be heard with the last song's.
+	_music.stream = null
+	_music.metronome = setup.chart.audio.is_empty()
 	_music.preview(setup.chart, setup.chart.preview_time)
 
 
@@ -63,12 +87,20 @@ func _show_chart(chart: RhythmChart) -> void:
 	setup.chart = chart
 	_disc.show_chart(chart)
 	%Facts.text = tr("%d BPM · %d notes") % [roundi(chart.bpm), chart.get_note_count()]
+	if chart.bpm > FASTEST_BPM:
+		%Facts.text = %Facts.text.get_slice(" · ", 1)
+
+
+func _on_difficulties_minimum_size_changed() -> void:
+	var height: float = %Difficulties.get_combined_minimum_size().y
+	%DifficultyList.custom_minimum_size.y = minf(height, DIFFICULTIES_HEIGHT)
+	%DifficultyList.clip_contents = height > DIFFICULTIES_HEIGHT
 	%Best.text = tr("Best: %s") % Wording.number(setup.get_best_score())
 	%Best.modulate.a = float(setup.get_best_score() > 0)
 
 
 func _on_song_pressed(song: Song) -> void:
-	if song.folder != setup.song.folder:
+	if not song.is_same(setup.song):
 		_show_song(song)
 	first_focus.grab_focus()
 
@@ -76,6 +108,10 @@ func _on_song_pressed(song: Song) -> void:
 func _on_option_pressed() -> void:
 	setup.has_life_gauge = _life_gauge.button_pressed
 	setup.is_watching = _watch.button_pressed
+
+
+func _on_add_songs_pressed() -> void:
+	PlayerSongs.show_folder()
 
 
 func _on_settings_pressed() -> void:

@@ -8,10 +8,12 @@ const PRACTICE_SEED: int = 2024
 ## The game's own words. Any other difficulty is its author's text, and is shown as written.
 const USUAL_DIFFICULTIES: PackedStringArray = ["Easy", "Normal", "Hard", "Expert"]
 
-## The charts, from the fewest notes to the most. There is at least one.
+## The charts, by lanes and then from the fewest notes to the most. There is at least one.
 var charts: Array[RhythmChart] = []
 ## The folder that the charts are in. The practice song has none.
 var folder: String = ""
+## The first of its files, for a player's song, which may share its folder with others.
+var file: String = ""
 
 
 ## The game's own songs, and then the practice song.
@@ -36,7 +38,7 @@ static func find_all(root: String) -> Array[Song]:
 			var chart: RhythmChart = load(root.path_join(entry))
 			if chart != null:
 				song.charts.append(chart)
-	song.charts.sort_custom(_has_fewer_notes)
+	song.sort_charts()
 	if not song.charts.is_empty():
 		songs.push_front(song)
 	return songs
@@ -49,6 +51,16 @@ static func practice() -> Song:
 	return song
 
 
+## Puts the charts in their order.
+func sort_charts() -> void:
+	charts.sort_custom(_is_easier)
+
+
+## Whether [param other] is this song, even if it was read at another time.
+func is_same(other: Song) -> bool:
+	return folder == other.folder and file == other.file and get_title() == other.get_title()
+
+
 ## Whether this is the song that needs no audio file.
 func is_practice() -> bool:
 	return folder.is_empty()
@@ -58,7 +70,9 @@ func is_practice() -> bool:
 func get_title() -> String:
 	if is_practice():
 		return tr("Practice")
-	return folder.get_file() if charts[0].title.is_empty() else charts[0].title
+	if not charts[0].title.is_empty():
+		return charts[0].title
+	return folder.get_file() if file.is_empty() else file.get_basename()
 
 
 ## The line to show under the name.
@@ -71,10 +85,13 @@ func get_difficulty(chart: RhythmChart) -> String:
 	if is_practice():
 		return tr("Easy")
 	if chart.difficulty.is_empty():
-		return chart.resource_path.get_file().get_basename()
+		var stem: String = chart.resource_path.get_file().get_basename()
+		return str(charts.find(chart) + 1) if stem.is_empty() else stem
 	var usual: String = chart.difficulty.capitalize()
 	return tr(usual) if usual in USUAL_DIFFICULTIES else chart.difficulty
 
 
-static func _has_fewer_notes(a: RhythmChart, b: RhythmChart) -> bool:
+static func _is_easier(a: RhythmChart, b: RhythmChart) -> bool:
+	if a.lane_count != b.lane_count:
+		return a.lane_count < b.lane_count
 	return a.get_note_count() < b.get_note_count()

@@ -39,7 +39,7 @@ func _draw_beat_lines() -> void:
 	var now: float = conductor.get_song_time()
 	var next_beat: int = ceili(conductor.time_to_beat(now))
 	for beat: int in range(next_beat, next_beat + MAX_BEAT_LINES):
-		var progress: float = 1.0 - (conductor.beat_to_time(beat) - now) / track.player.lead_time
+		var progress: float = track.player.get_progress_at(conductor.beat_to_time(beat))
 		if progress <= 0.0:
 			break
 		var color: Color = Color(1, 1, 1, 0.14 * progress)
