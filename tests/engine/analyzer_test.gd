@@ -10,7 +10,7 @@ var ticks = get_script().resource_path.get_base_dir() + "/samples/ticks"
 
 func test_an_imported_song_gets_its_tempo_and_a_chart_that_plays_it():
 	var shares = record(analyzer.progressed)
-	assert_equal(await _analyze(RECORDING), RhythmAnalyzer.SUCCEEDED)
+	assert_equal(await _analyze(RECORDING), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 	assert_near(analyzer.get_bpm(), 128.0, 0.05)
 	assert_true(analyzer.get_confidence() > 0.5)
 	assert_equal([analyzer.get_title(), analyzer.get_problem()], ["paper_comets", ""])
@@ -48,7 +48,7 @@ func test_a_stream_and_its_file_agree_to_a_millisecond_whatever_the_servers_spee
 
 
 func test_a_flac_is_decoded_into_a_stream_that_its_charts_play():
-	assert_equal(await _analyze(ticks + ".flac"), RhythmAnalyzer.SUCCEEDED)
+	assert_equal(await _analyze(ticks + ".flac"), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 	assert_equal([analyzer.get_title(), analyzer.get_artist()], ["[b]Tick[/b] Tock", "Rhythm"])
 	var stream = analyzer.get_stream()
 	assert_near(stream.get_length(), 12.0, 0.001)
@@ -60,7 +60,7 @@ func test_a_flac_is_decoded_into_a_stream_that_its_charts_play():
 	assert_equal(conductor.stream, stream)
 	conductor.stop()
 
-	assert_equal(await _analyze(stream), RhythmAnalyzer.SUCCEEDED)
+	assert_equal(await _analyze(stream), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 	assert_near(analyzer.get_bpm(), 120.0, 0.1)
 	assert_near(fposmod(analyzer.create_chart(4).first_beat, 0.5), 0.25, 0.01)
 
@@ -71,7 +71,7 @@ func test_a_file_inside_a_pack_is_read():
 	packer.add_file("res://packed/song.flac", ticks + ".flac")
 	packer.flush()
 	assert_true(ProjectSettings.load_resource_pack("user://songs.pck"))
-	assert_equal(await _analyze("res://packed/song.flac"), RhythmAnalyzer.SUCCEEDED)
+	assert_equal(await _analyze("res://packed/song.flac"), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 	assert_near(analyzer.get_stream().get_length(), 12.0, 0.001)
 
 
@@ -85,7 +85,7 @@ func test_the_format_is_told_by_content_and_a_cut_off_end_does_no_harm():
 	assert_equal(analyzer.get_stream().get_class(), "AudioStreamOggVorbis")
 	for whole in [ogg, mp3, flac]:
 		var cut = _write("user://cut.bin", whole.slice(0, whole.size() * 0.9))
-		assert_equal(await _analyze(cut), RhythmAnalyzer.SUCCEEDED)
+		assert_equal(await _analyze(cut), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 		assert_near(analyzer.get_stream().get_length(), analyzer.get_onsets()[-1], 1.0)
 
 
@@ -100,7 +100,7 @@ func test_what_cannot_be_read_fails_with_a_plain_message_and_forgets_the_last_so
 		AudioStreamGenerator.new(): "the stream is empty, or has no end",
 	}
 	for source in causes:
-		assert_equal(await _analyze(source), RhythmAnalyzer.FAILED)
+		assert_equal(await _analyze(source), RhythmAnalyzer.OUTCOME_FAILED)
 		assert_true(analyzer.get_problem().begins_with(causes[source]), analyzer.get_problem())
 	assert_equal(
 		[analyzer.get_stream(), analyzer.get_bpm(), analyzer.get_readings()], [null, 0, []]
@@ -110,7 +110,7 @@ func test_what_cannot_be_read_fails_with_a_plain_message_and_forgets_the_last_so
 
 
 func test_a_song_with_no_beat_can_be_charted_on_a_tempo_that_is_supplied():
-	assert_equal(await _analyze(_clicks(22050, 2)), RhythmAnalyzer.NO_STEADY_BEAT)
+	assert_equal(await _analyze(_clicks(22050, 2)), RhythmAnalyzer.OUTCOME_NO_STEADY_BEAT)
 	assert_equal(analyzer.get_problem(), "no steady beat was found")
 	expect_error("RhythmAnalyzer.generate: no steady beat")
 	assert_equal(analyzer.generate("easy", 4), null)
@@ -183,7 +183,7 @@ func test_a_song_in_the_cache_is_not_analysed_again_under_any_name():
 		assert_equal(_notes(analyzer.generate("master", 4)), notes)
 
 		_write(kept, text.left(100).to_utf8_buffer())
-		assert_equal(await _analyze(source), RhythmAnalyzer.SUCCEEDED)
+		assert_equal(await _analyze(source), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 		assert_true(FileAccess.get_file_as_string(kept) == text, "a damaged file is made again")
 	assert_equal(DirAccess.get_files_at("user://cache/songs").size(), 2)
 
@@ -191,7 +191,7 @@ func test_a_song_in_the_cache_is_not_analysed_again_under_any_name():
 func test_a_cache_that_cannot_be_written_only_warns():
 	analyzer.cache_folder = _write("user://not_a_folder", [1])
 	expect_error("RhythmAnalyzer.cache_folder")
-	assert_equal(await _analyze(ticks + ".flac"), RhythmAnalyzer.SUCCEEDED)
+	assert_equal(await _analyze(ticks + ".flac"), RhythmAnalyzer.OUTCOME_SUCCEEDED)
 
 
 func test_each_analysis_finishes_once_even_if_cancelled_or_replaced():
@@ -200,12 +200,14 @@ func test_each_analysis_finishes_once_even_if_cancelled_or_replaced():
 	assert_true(analyzer.is_busy())
 	analyzer.cancel()
 	analyzer.cancel()
-	assert_equal([outcomes, analyzer.is_busy()], [[RhythmAnalyzer.CANCELLED], false])
+	assert_equal([outcomes, analyzer.is_busy()], [[RhythmAnalyzer.OUTCOME_CANCELLED], false])
 	analyzer.analyze_file(RECORDING)
 	get_tree().paused = true
 	await _analyze(ticks + ".flac")
 	await frames(5)
-	assert_equal(outcomes.slice(1), [RhythmAnalyzer.CANCELLED, RhythmAnalyzer.SUCCEEDED])
+	assert_equal(
+		outcomes.slice(1), [RhythmAnalyzer.OUTCOME_CANCELLED, RhythmAnalyzer.OUTCOME_SUCCEEDED]
+	)
 	assert_equal(analyzer.get_artist(), "Rhythm")
 
 
@@ -215,7 +217,7 @@ func test_a_handler_may_cancel_restart_or_drop_the_analyzer():
 	analyzer.finished.connect(func(_outcome): analyzer.analyze_file(""), CONNECT_ONE_SHOT)
 	analyzer.analyze_file(RECORDING)
 	await until(func(): return outcomes.size() == 2)
-	assert_equal(outcomes, [RhythmAnalyzer.CANCELLED, RhythmAnalyzer.FAILED])
+	assert_equal(outcomes, [RhythmAnalyzer.OUTCOME_CANCELLED, RhythmAnalyzer.OUTCOME_FAILED])
 
 	var watch = weakref(analyzer)
 	analyzer.progressed.connect(func(_share): analyzer = null)

@@ -20,7 +20,7 @@ func test_a_file_gives_every_chart_and_its_warnings_without_logging():
 	Samples.write("user://b/song.ssc", Samples.text("stairs.ssc"))
 	var file = RhythmChartFile.open("user://b/song.ssc")
 	assert_equal(file.get_charts().map(func(chart): return chart.lane_count), [4, 5])
-	assert_equal([file.get_error(), file.get_warnings().size()], ["", 3])
+	assert_equal([file.get_problem(), file.get_warnings().size()], ["", 3])
 	assert_equal(file.get_charts()[1].get_scroll_speed(1.0), 2.0)
 
 
@@ -34,7 +34,9 @@ func test_a_refusal_names_the_file_the_place_and_the_cause():
 	for path in causes:
 		var file = RhythmChartFile.open(path)
 		assert_equal(file.get_charts(), [])
-		assert_true(file.get_error().begins_with("%s: %s" % [path, causes[path]]), file.get_error())
+		assert_true(
+			file.get_problem().begins_with("%s: %s" % [path, causes[path]]), file.get_problem()
+		)
 
 
 func test_a_script_chooses_a_midi_track_and_its_lanes():
@@ -43,7 +45,9 @@ func test_a_script_chooses_a_midi_track_and_its_lanes():
 	assert_equal(RhythmChartFile.open("user://d/tune.mid").get_charts().size(), 2)
 	var charts = RhythmChartFile.open("user://d/tune.mid", 2, 4, "36=3").get_charts()
 	assert_equal([charts.size(), charts[0].get_note_lane(0), charts[0].audio], [1, 3, "Tune.ogg"])
-	assert_true("must be like" in RhythmChartFile.open("user://d/tune.mid", 0, 0, "x").get_error())
+	assert_true(
+		"must be like" in RhythmChartFile.open("user://d/tune.mid", 0, 0, "x").get_problem()
+	)
 
 
 func test_a_pack_plays_its_own_audio_and_takes_it_along_when_saved():

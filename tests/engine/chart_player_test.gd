@@ -75,3 +75,16 @@ func test_an_empty_chart_finishes_without_an_error():
 	player.play()
 	await reach(0.2)
 	assert_equal(endings.map(func(each): return each.size()), [1, 1])
+
+
+func test_a_chart_without_audio_keeps_the_designers_music_but_not_another_charts():
+	player.chart = load("res://songs/paper_comets/easy.rchart")
+	player.play()
+	assert_true(conductor.stream != null)
+	use_notes([])
+	player.play()
+	assert_equal(conductor.stream, null)
+	var own = silence(1.0)
+	conductor.stream = own
+	player.play()
+	assert_equal(conductor.stream, own)

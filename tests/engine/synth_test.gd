@@ -16,12 +16,17 @@ func test_a_tone_plays_at_its_pitch_for_its_length():
 
 func test_each_constant_gives_its_own_sound():
 	var sounds = {}
-	for wave in [RhythmSynth.SINE, RhythmSynth.TRIANGLE, RhythmSynth.SQUARE]:
+	for wave in [RhythmSynth.WAVE_SINE, RhythmSynth.WAVE_TRIANGLE, RhythmSynth.WAVE_SQUARE]:
 		sounds[RhythmSynth.tone(440, 0.1, wave).data] = true
-	for kind in [RhythmSynth.KICK, RhythmSynth.SNARE, RhythmSynth.HI_HAT, RhythmSynth.WOOD_BLOCK]:
+	for kind in [
+		RhythmSynth.DRUM_KICK,
+		RhythmSynth.DRUM_SNARE,
+		RhythmSynth.DRUM_HI_HAT,
+		RhythmSynth.DRUM_WOOD_BLOCK
+	]:
 		sounds[RhythmSynth.drum(kind).data] = true
 	assert_equal(sounds.size(), 7)
-	assert_near(RhythmSynth.drum(RhythmSynth.HI_HAT).get_length(), 0.05, 1e-4)
+	assert_near(RhythmSynth.drum(RhythmSynth.DRUM_HI_HAT).get_length(), 0.05, 1e-4)
 
 
 func test_bad_values_are_refused():

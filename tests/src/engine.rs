@@ -15,7 +15,7 @@ use crate::sound_server::SoundServer;
 use crate::test_file::TestFile;
 
 /// Where Godot looks for `user://` and its caches on Linux, macOS and Windows.
-const USER_FOLDERS: [&str; 6] = [
+pub const USER_FOLDERS: [&str; 6] = [
     "XDG_DATA_HOME",
     "XDG_CONFIG_HOME",
     "XDG_CACHE_HOME",

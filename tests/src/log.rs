@@ -1,6 +1,6 @@
 //! Reading a verdict from Godot's output, in which the runner leaves lines that start with `@@`.
 
-const HEADINGS: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
+pub const HEADINGS: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
 /// Trouble that no test may expect, whether or not it comes under a heading.
 const NEVER_EXPECTED: [&str; 6] = [
     "SCRIPT ERROR:",

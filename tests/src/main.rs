@@ -7,6 +7,7 @@
 mod engine;
 mod log;
 mod self_check;
+mod shipping;
 mod sound_server;
 mod test_file;
 
@@ -61,6 +62,14 @@ fn main() -> Result<ExitCode> {
         self_check::run(engine, &folder.join("self_check")).map(|()| Completion::Completed)
     };
     trials.push(trial("harness_notices_faults".into(), Box::new(check)));
+    trials.push(trial(
+        "shipped_zip_plays_in_an_empty_project".into(),
+        Box::new(shipping::zip_plays_in_an_empty_project),
+    ));
+    trials.push(trial(
+        "shipped_demo_starts".into(),
+        Box::new(shipping::exported_demo_starts),
+    ));
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }
 

@@ -8,7 +8,10 @@ const Run := preload("run.gd")
 const Splashes := preload("splashes.gd")
 
 const DRUMS: PackedInt32Array = [
-	RhythmSynth.KICK, RhythmSynth.SNARE, RhythmSynth.HI_HAT, RhythmSynth.WOOD_BLOCK
+	RhythmSynth.DRUM_KICK,
+	RhythmSynth.DRUM_SNARE,
+	RhythmSynth.DRUM_HI_HAT,
+	RhythmSynth.DRUM_WOOD_BLOCK
 ]
 const DRUM_NAMES: PackedStringArray = ["Kick", "Snare", "Hi-hat", "Block"]
 ## The corners of each lane's sign, so that lanes differ by more than colour.

@@ -36,7 +36,7 @@ func _ready() -> void:
 	set_process(false)
 	for step: int in TUNE:
 		_tones.append(
-			RhythmSynth.tone(ROOT_PITCH * 2.0 ** (step / 12.0), 0.5, RhythmSynth.TRIANGLE)
+			RhythmSynth.tone(ROOT_PITCH * 2.0 ** (step / 12.0), 0.5, RhythmSynth.WAVE_TRIANGLE)
 		)
 	judge.lane_actions = Bindings.FOUR_LANES
 	judge.precise_input = Settings.get_value("precise_input")

@@ -1,6 +1,7 @@
 extends Control
 ## One song of Lanes, from the count-in to the result. Run alone, it plays the practice song.
 
+const Device := preload("res://scenes/shared/device.gd")
 const Backdrop := preload("res://scenes/shared/backdrop.gd")
 const Bindings := preload("res://scenes/shared/bindings.gd")
 const Hud := preload("hud.gd")
@@ -44,8 +45,8 @@ func _ready() -> void:
 		_judge.lane_actions = Bindings.FOUR_LANES
 	%TimingOverlay.visible = Settings.get_value("show_timing")
 	_lanes.slide = Settings.get_value("slide")
-	_lanes.show_keys = not OS.has_feature("mobile")
-	_conductor.metronome = setup.song.is_practice()
+	_lanes.show_keys = not Device.is_phone
+	_conductor.metronome = setup.chart.audio.is_empty()
 	var count_in: float = COUNT_IN_BEATS * 60.0 / chart.bpm
 	_conductor.lead_in = maxf(count_in - chart.first_beat, 0.0) + SETTLE_SECONDS
 	_chart_player.chart = chart
@@ -73,14 +74,14 @@ func _process(_delta: float) -> void:
 func _schedule_practice_tones() -> void:
 	var tones: Array[AudioStream] = []
 	for pitch: float in PRACTICE_PITCHES:
-		tones.append(RhythmSynth.tone(pitch, PRACTICE_TONE_SECONDS, RhythmSynth.TRIANGLE))
+		tones.append(RhythmSynth.tone(pitch, PRACTICE_TONE_SECONDS, RhythmSynth.WAVE_TRIANGLE))
 	for note: int in _chart_player.get_note_count():
 		var tone: AudioStream = tones[_chart_player.get_note_lane(note) % tones.size()]
 		_conductor.schedule_sound(tone, _chart_player.get_note_time(note))
 
 
 func _schedule_count_in() -> void:
-	var tick: AudioStream = RhythmSynth.drum(RhythmSynth.WOOD_BLOCK)
+	var tick: AudioStream = RhythmSynth.drum(RhythmSynth.DRUM_WOOD_BLOCK)
 	for beat: int in range(-COUNT_IN_BEATS, 0):
 		_conductor.schedule_sound(tick, _conductor.beat_to_time(beat), -6.0)
 

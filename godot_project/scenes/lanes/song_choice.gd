@@ -77,8 +77,6 @@ func _show_song(song: Song) -> void:
 		button.button_pressed = chart == setup.chart
 		button.pressed.connect(_show_chart.bind(chart))
 	Stage.dress_buttons(_difficulties)
-	# A chart without audio would otherwise be heard with the last song's.
-	_music.stream = null
 	_music.metronome = setup.chart.audio.is_empty()
 	_music.preview(setup.chart, setup.chart.preview_time)
 

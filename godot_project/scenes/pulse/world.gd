@@ -31,9 +31,9 @@ var _motion: Tween
 func _ready() -> void:
 	for animator: RhythmAnimator in find_children("*", "RhythmAnimator"):
 		animator.conductor = conductor
-	%HitSound.stream = RhythmSynth.tone(523.0, 0.35, RhythmSynth.TRIANGLE)
-	%FailSound.stream = RhythmSynth.tone(110.0, 0.18, RhythmSynth.SQUARE)
-	%MissSound.stream = RhythmSynth.drum(RhythmSynth.KICK)
+	%HitSound.stream = RhythmSynth.tone(523.0, 0.35, RhythmSynth.WAVE_TRIANGLE)
+	%FailSound.stream = RhythmSynth.tone(110.0, 0.18, RhythmSynth.WAVE_SQUARE)
+	%MissSound.stream = RhythmSynth.drum(RhythmSynth.DRUM_KICK)
 	_set_daylight(0.0)
 
 

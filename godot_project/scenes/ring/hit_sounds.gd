@@ -9,11 +9,11 @@ var _sounded_in: Dictionary[StringName, int] = {}
 
 
 func _ready() -> void:
-	$Critical.stream = RhythmSynth.tone(2093.0, 0.09, RhythmSynth.TRIANGLE)
-	$Perfect.stream = RhythmSynth.tone(1568.0, 0.07, RhythmSynth.SINE)
-	$Great.stream = RhythmSynth.drum(RhythmSynth.WOOD_BLOCK)
-	$Good.stream = RhythmSynth.drum(RhythmSynth.HI_HAT)
-	$Miss.stream = RhythmSynth.tone(98.0, 0.12, RhythmSynth.SQUARE)
+	$Critical.stream = RhythmSynth.tone(2093.0, 0.09, RhythmSynth.WAVE_TRIANGLE)
+	$Perfect.stream = RhythmSynth.tone(1568.0, 0.07, RhythmSynth.WAVE_SINE)
+	$Great.stream = RhythmSynth.drum(RhythmSynth.DRUM_WOOD_BLOCK)
+	$Good.stream = RhythmSynth.drum(RhythmSynth.DRUM_HI_HAT)
+	$Miss.stream = RhythmSynth.tone(98.0, 0.12, RhythmSynth.WAVE_SQUARE)
 	judge.judged.connect(_on_judged)
 
 

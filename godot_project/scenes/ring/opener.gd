@@ -64,11 +64,11 @@ func _show(state: Control) -> void:
 func _on_finished(outcome: int, path: String) -> void:
 	var analyzer: RhythmAnalyzer = _analyzer
 	_analyzer = null
-	if outcome == RhythmAnalyzer.SUCCEEDED:
+	if outcome == RhythmAnalyzer.OUTCOME_SUCCEEDED:
 		_show(%Hint)
 		opened.emit(path, analyzer)
 		return
-	if outcome == RhythmAnalyzer.NO_STEADY_BEAT:
+	if outcome == RhythmAnalyzer.OUTCOME_NO_STEADY_BEAT:
 		%Headline.text = "That song has no steady beat. Try another."
 	else:
 		%Headline.text = "That file could not be read. Try another."

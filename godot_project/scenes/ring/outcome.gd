@@ -37,4 +37,5 @@ func close(judge: Judge, setup: Setup) -> void:
 	if not judge.auto_hit and max_combo > 0:
 		var details: Dictionary = {"rank": rank, "combo": max_combo}
 		var key: String = setup.get_key()
-		is_record = Profile.shared().record(Setup.GAME_NAME, key, achievement, details, {}) == 0
+		var totals: Dictionary = {"hits": setup.chart.get_note_count() - counts[&"miss"]}
+		is_record = Profile.shared().record(Setup.GAME_NAME, key, achievement, details, totals) == 0

@@ -1,7 +1,9 @@
 extends Control
 ## The addon's calibration scene, in the look of the games.
 
-## What the settings need to carry on where they were.
+## The scene to go back to.
+var back_path: String = Stage.SETTINGS
+## What that scene needs to carry on where it was.
 var back_properties: Dictionary[StringName, Variant] = {}
 
 
@@ -10,4 +12,4 @@ func _ready() -> void:
 
 
 func _on_closed() -> void:
-	Stage.go(Stage.SETTINGS, back_properties)
+	Stage.go(back_path, back_properties)

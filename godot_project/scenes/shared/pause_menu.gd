@@ -27,7 +27,7 @@ var _count: int = 0
 func _ready() -> void:
 	_menu.hide()
 	%Quit.text = quit_text
-	_tick.stream = RhythmSynth.drum(RhythmSynth.WOOD_BLOCK)
+	_tick.stream = RhythmSynth.drum(RhythmSynth.DRUM_WOOD_BLOCK)
 	conductor.paused.connect(_open)
 	Stage.dress_buttons(self)
 

@@ -19,8 +19,8 @@ func _init() -> void:
 	var by_name: Dictionary[Array, Song] = {}
 	for path: String in _paths:
 		var file: RhythmChartFile = RhythmChartFile.open(path, 0, MIDI_LANES)
-		if not file.get_error().is_empty():
-			refusals.append(file.get_error().trim_prefix(FOLDER + "/"))
+		if not file.get_problem().is_empty():
+			refusals.append(file.get_problem().trim_prefix(FOLDER + "/"))
 		for chart: RhythmChart in file.get_charts():
 			# An osu! song is a file for each difficulty, and a folder may hold several songs.
 			var is_part: bool = path.get_extension().to_lower() in ["osu", "rchart"]

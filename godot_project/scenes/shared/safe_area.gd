@@ -4,6 +4,8 @@ extends Container
 ##
 ## A child that needs more room than there is shrinks to fit, so no window shape cuts a menu off.
 
+const Device := preload("device.gd")
+
 ## Space kept free inside the safe area, on every side.
 @export var margin: float = 32.0:
 	set(value):
@@ -44,9 +46,7 @@ func _notification(what: int) -> void:
 func _find_safe_area() -> Rect2:
 	var whole: Rect2 = Rect2(Vector2.ZERO, size)
 	# On a desktop the safe area describes the screen, which a window need not be inside.
-	if not OS.has_feature("mobile"):
+	if not Device.is_phone:
 		return whole
 	var to_screen: Transform2D = get_viewport().get_final_transform() * get_global_transform()
-	return whole.intersection(
-		to_screen.affine_inverse() * Rect2(DisplayServer.get_display_safe_area())
-	)
+	return whole.intersection(to_screen.affine_inverse() * Rect2(Device.get_safe_area()))

@@ -20,6 +20,7 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"slide": false,
 	"precise_input": true,
 	"show_timing": false,
+	"has_offered_calibration": false,
 	"ring_difficulty": "easy",
 	"ring_quality": "medium",
 	"ring_adapts": true,

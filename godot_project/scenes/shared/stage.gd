@@ -16,8 +16,8 @@ var _is_changing: bool = false
 
 
 func _ready() -> void:
-	_focus_sound.stream = RhythmSynth.tone(880.0, 0.04, RhythmSynth.SINE)
-	_press_sound.stream = RhythmSynth.tone(660.0, 0.12, RhythmSynth.TRIANGLE)
+	_focus_sound.stream = RhythmSynth.tone(880.0, 0.04, RhythmSynth.WAVE_SINE)
+	_press_sound.stream = RhythmSynth.tone(660.0, 0.12, RhythmSynth.WAVE_TRIANGLE)
 
 
 ## Changes to the scene at [param path], whose root gets [param properties] before it is ready.

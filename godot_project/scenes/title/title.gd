@@ -1,8 +1,11 @@
 extends "res://scenes/shared/menu.gd"
 ## The first screen: a button for each game, the settings, the language and the way out.
 
+const Device := preload("res://scenes/shared/device.gd")
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 const Profile := preload("res://scenes/shared/profile.gd")
+
+const CALIBRATION_OFFER: String = "res://scenes/title/calibration_offer.tscn"
 
 @onready var _music: MenuMusic = %MenuMusic
 @onready var _logo: Control = %Logo
@@ -12,6 +15,8 @@ func _ready() -> void:
 	super()
 	_music.play_theme()
 	%Notice.visible = not Profile.shared().get_problem().is_empty()
+	if Device.is_phone and not Settings.get_value("has_offered_calibration"):
+		Stage.go(CALIBRATION_OFFER)
 
 
 func _process(_delta: float) -> void:
@@ -38,5 +43,5 @@ func _on_quit_pressed() -> void:
 
 func _on_back_requested() -> void:
 	# A phone's back gesture leaves the app; one Escape too many on a desktop should not.
-	if OS.has_feature("mobile"):
+	if Device.is_phone:
 		get_tree().quit()

@@ -26,7 +26,7 @@ pub use worker::stop_workers;
 ///
 /// func play_song(path: String) -> void:
 ///     analyzer.analyze_file(path)
-///     if await analyzer.finished == RhythmAnalyzer.SUCCEEDED:
+///     if await analyzer.finished == RhythmAnalyzer.OUTCOME_SUCCEEDED:
 ///         $ChartPlayer.chart = analyzer.generate("expert", 4)
 ///         $ChartPlayer.play()
 ///     else:
@@ -63,24 +63,24 @@ pub struct RhythmAnalyzer {
 impl RhythmAnalyzer {
     /// The song has a beat, and charts can be generated.
     #[constant]
-    const SUCCEEDED: i64 = 0;
+    const OUTCOME_SUCCEEDED: i64 = 0;
     /// The song was read, but has no tempo. Its stream and waveform are there, and so is
     /// [method generate_for], on a tempo that you supply.
     #[constant]
-    const NO_STEADY_BEAT: i64 = 1;
+    const OUTCOME_NO_STEADY_BEAT: i64 = 1;
     /// The song could not be read. [method get_problem] says why.
     #[constant]
-    const FAILED: i64 = 2;
+    const OUTCOME_FAILED: i64 = 2;
     /// [method cancel] was called, or another analysis was started.
     #[constant]
-    const CANCELLED: i64 = 3;
+    const OUTCOME_CANCELLED: i64 = 3;
 
     /// More of the work is done: `share` rises towards 1, at most once a frame.
     #[signal]
     fn progressed(share: f64);
 
-    /// An analysis has ended, with [constant SUCCEEDED], [constant NO_STEADY_BEAT],
-    /// [constant FAILED] or [constant CANCELLED]. It is emitted once for each, and never before the
+    /// An analysis has ended, with [constant OUTCOME_SUCCEEDED], [constant OUTCOME_NO_STEADY_BEAT],
+    /// [constant OUTCOME_FAILED] or [constant OUTCOME_CANCELLED]. It is emitted once for each, and never before the
     /// call that started it returns.
     #[signal]
     fn finished(outcome: i64);
@@ -104,7 +104,7 @@ impl RhythmAnalyzer {
     fn cancel(mut this: Gd<Self>) {
         let worker = this.bind_mut().worker.take();
         if worker.map(drop).is_some() {
-            this.signals().finished().emit(Self::CANCELLED);
+            this.signals().finished().emit(Self::OUTCOME_CANCELLED);
         }
     }
 
@@ -114,7 +114,7 @@ impl RhythmAnalyzer {
         self.worker.is_some()
     }
 
-    /// After [constant FAILED] or [constant NO_STEADY_BEAT], the file's name and the cause, as plain
+    /// After [constant OUTCOME_FAILED] or [constant OUTCOME_NO_STEADY_BEAT], the file's name and the cause, as plain
     /// text for a player. Otherwise it is empty. These are not logged.
     #[func]
     fn get_problem(&self) -> GString {
@@ -161,11 +161,11 @@ impl RhythmAnalyzer {
                 let beat = song.timing(0).map(drop);
                 self.song = Some(song);
                 beat.map_or_else(
-                    |problem| self.fail(&problem, Self::NO_STEADY_BEAT),
-                    |()| Self::SUCCEEDED,
+                    |problem| self.fail(&problem, Self::OUTCOME_NO_STEADY_BEAT),
+                    |()| Self::OUTCOME_SUCCEEDED,
                 )
             }
-            Err(problem) => self.fail(&problem, Self::FAILED),
+            Err(problem) => self.fail(&problem, Self::OUTCOME_FAILED),
         })
     }
 

@@ -150,9 +150,8 @@ impl ChartPlayer {
         let (tempo, stream) = (chart.bind().core().tempo.clone(), chart.bind().get_stream());
         let (from, lead_in) = {
             let mut conductor = conductor.bind_mut();
-            if stream.is_some() || !chart.bind().core().info.audio.is_empty() {
-                conductor.load_music(stream);
-            }
+            let has_audio = stream.is_some() || !chart.bind().core().info.audio.is_empty();
+            conductor.load_music(stream, has_audio);
             conductor.load_tempo(tempo.clone());
             (conductor.inside_loop(from), conductor.lead_in)
         };

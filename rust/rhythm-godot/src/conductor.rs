@@ -105,6 +105,8 @@ pub struct Conductor {
 
     pub players: Dependents<ChartPlayer>,
     transport: Transport<SongSource>,
+    /// The stream that a chart last brought.
+    music_of_chart: Option<InstanceId>,
     ticks: Ticks,
     sounds: SoundCache,
     follow: Follow,

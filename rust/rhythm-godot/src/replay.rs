@@ -60,7 +60,7 @@ impl RhythmReplay {
             .is_some_and(|(replay, chart)| replay.fits(&chart.bind().core()))
     }
 
-    #[func]
+    #[func(rename = _get_json)]
     fn get_json(&self) -> GString {
         self.replay.as_ref().map_or_else(
             || self.unreadable.clone(),
@@ -68,7 +68,7 @@ impl RhythmReplay {
         )
     }
 
-    #[func]
+    #[func(rename = _set_json)]
     fn set_json(&mut self, json: GString) {
         let read = || Replay::from_json(json.to_string().as_bytes()).or_report("RhythmReplay");
         self.replay = (!json.is_empty()).then(read).flatten();

@@ -24,29 +24,29 @@ pub struct RhythmSynth;
 impl RhythmSynth {
     /// A pure, soft tone.
     #[constant]
-    const SINE: i64 = 0;
+    const WAVE_SINE: i64 = 0;
     /// A mellow tone.
     #[constant]
-    const TRIANGLE: i64 = 1;
+    const WAVE_TRIANGLE: i64 = 1;
     /// A hollow, bright tone.
     #[constant]
-    const SQUARE: i64 = 2;
+    const WAVE_SQUARE: i64 = 2;
 
     /// A bass drum.
     #[constant]
-    const KICK: i64 = 0;
+    const DRUM_KICK: i64 = 0;
     /// A snare drum.
     #[constant]
-    const SNARE: i64 = 1;
+    const DRUM_SNARE: i64 = 1;
     /// A closed hi-hat.
     #[constant]
-    const HI_HAT: i64 = 2;
+    const DRUM_HI_HAT: i64 = 2;
     /// A wood block.
     #[constant]
-    const WOOD_BLOCK: i64 = 3;
+    const DRUM_WOOD_BLOCK: i64 = 3;
 
     /// A plucked tone of `frequency` hertz (1 to 20,000) that dies away over `seconds` (up to 60).
-    /// `wave` is [constant SINE], [constant TRIANGLE] or [constant SQUARE].
+    /// `wave` is [constant WAVE_SINE], [constant WAVE_TRIANGLE] or [constant WAVE_SQUARE].
     #[func]
     fn tone(
         frequency: f64,
@@ -64,7 +64,7 @@ impl RhythmSynth {
         .or_report("RhythmSynth.tone")
     }
 
-    /// One hit of [constant KICK], [constant SNARE], [constant HI_HAT] or [constant WOOD_BLOCK].
+    /// One hit of [constant DRUM_KICK], [constant DRUM_SNARE], [constant DRUM_HI_HAT] or [constant DRUM_WOOD_BLOCK].
     #[func]
     fn drum(kind: i64) -> Option<Gd<AudioStreamWav>> {
         render(|rate| Ok(synth::drum(choose("kind", kind, &DRUMS)?, rate)))

@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use crate::{Godot, Workspace};
 
 /// One benchmark.
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Bench {
     /// The clock against a recording of the output (needs PulseAudio and ../shared)
     Clock,
@@ -31,17 +31,18 @@ pub enum Bench {
     Analysis,
     /// The chart editor with 200 and with 20,000 notes
     Editor,
+    /// Half an hour of random play in the four games (runs only if it is named)
+    Soak,
 }
 
 /// Runs the benchmarks that are named, or all. One that cannot run does not stop the rest.
 pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()> {
-    let benches = if chosen.is_empty() {
-        Bench::value_variants()
-    } else {
-        chosen
+    let is_chosen = |bench: &&Bench| match chosen {
+        [] => **bench != Bench::Soak,
+        _ => chosen.contains(bench),
     };
     let mut failures = 0;
-    for bench in benches {
+    for bench in Bench::value_variants().iter().filter(is_chosen) {
         let about = bench.to_possible_value().unwrap_or_default();
         println!("\n== {}", about.get_name());
         let outcome = match bench {
@@ -50,6 +51,7 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Cost => timing::cost(workspace, godot),
             Bench::Editor => editor::run(workspace, godot),
             Bench::Tunnel => timing::in_a_window(workspace, godot, "tunnel.gd"),
+            Bench::Soak => timing::soak(workspace, godot),
             Bench::Hour => timing::hour(workspace),
             Bench::Analysis => analysis::run(workspace),
             Bench::Charts => charts::run(workspace),

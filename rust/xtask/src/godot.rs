@@ -82,14 +82,15 @@ impl Godot {
         Ok(std::io::stderr().write_all(&import()?.stderr)?)
     }
 
-    /// Debian's export template for Linux, if this Godot was unpacked with it.
+    /// Debian's export template for Linux, if this Godot was unpacked with it. It is the debug
+    /// one: with Debian's release template, any project logs errors as it frees a container.
     pub fn linux_template(&self) -> Option<PathBuf> {
         let folders = env::var_os("PATH").unwrap_or_default();
         let mut places = env::split_paths(&folders).map(|folder| folder.join(&self.path));
         let program = places.find_map(|place| place.canonicalize().ok());
         let template = program
             .or_else(|| self.path.canonicalize().ok())?
-            .with_file_name("godot-template-release");
+            .with_file_name("godot-template-debug");
         template.exists().then_some(template)
     }
 

@@ -54,7 +54,7 @@ func _make_report() -> Dictionary:
 	var its_conductor: Conductor = _find_conductor()
 	return {
 		"version": _FILE_VERSION,
-		"rhythm_version": Conductor.get_version(),
+		"rhythm_version": Conductor.get_addon_version(),
 		"godot_version": Engine.get_version_info()["string"],
 		"system": OS.get_name(),
 		"display_server": DisplayServer.get_name(),

@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 6;
 /// All the charts in one `.rchart`, `.osu`, `.osz`, `.sm`, `.ssc` or `.mid` file.
 ///
 /// Use it for players' own songs, and to reach each difficulty of a file in the project. It logs
-/// nothing, so that you can show [method get_error] to the player, and it never runs code from a
+/// nothing, so that you can show [method get_problem] to the player, and it never runs code from a
 /// file.
 ///
 /// [codeblock]
@@ -34,21 +34,22 @@ pub struct RhythmChartFile {
 
 #[godot_api]
 impl RhythmChartFile {
-    /// Reads a file. It never returns `null`: see [method get_error].
+    /// Reads a file. It never returns `null`: see [method get_problem].
     ///
-    /// For a MIDI file, `track` picks one track, counted from 1; `lanes` shares its pitches out among
+    /// For a MIDI file, `track` picks one track, counted from 1; `lane_count` shares its pitches out among
     /// that many lanes; and `pitches`, such as `"36=0, 38=1, 42-46=2"`, gives each pitch its lane. A
     /// file that the editor has imported follows the Import dock instead.
     #[func]
     fn open(
         path: GString,
         #[opt(default = 0)] track: i64,
-        #[opt(default = 0)] lanes: i64,
+        #[opt(default = 0)] lane_count: i64,
         #[opt(default = "")] pitches: GString,
     ) -> Gd<RhythmChartFile> {
         let path = GString::from(&location::without_uid(&path));
         let read = || {
-            let midi = song::midi_options(track, lanes, &pitches).map_err(|it| it.at(&path))?;
+            let midi =
+                song::midi_options(track, lane_count, &pitches).map_err(|it| it.at(&path))?;
             let song = song::read(&path, &midi)?;
             let warnings = song.warnings.iter().map(GString::from).collect();
             Ok((song::to_resources(song, &path), warnings))
@@ -84,7 +85,7 @@ impl RhythmChartFile {
 
     /// Why the file was refused, with its path and the place in it. It is empty if all went well.
     #[func]
-    fn get_error(&self) -> GString {
+    fn get_problem(&self) -> GString {
         self.error.clone()
     }
 

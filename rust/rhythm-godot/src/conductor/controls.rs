@@ -179,11 +179,20 @@ impl Conductor {
         }
     }
 
-    /// Makes `stream` the music, on whichever node plays it.
-    pub fn load_music(&mut self, stream: Option<Gd<AudioStream>>) {
-        match self.get_follow() {
-            Some(mut player) => player.set_stream(stream.as_ref()),
-            None => self.set_stream(stream),
+    /// Makes a chart's `stream` the music, on whichever node plays it. A chart that names no audio
+    /// keeps music that the designer set, but not that of the chart before it.
+    pub fn load_music(&mut self, stream: Option<Gd<AudioStream>>, has_audio: bool) {
+        let player = self.get_follow();
+        let present = player
+            .as_ref()
+            .map_or_else(|| self.stream.clone(), |player| player.get_stream());
+        let id_of = |stream: &Option<Gd<AudioStream>>| stream.as_ref().map(Gd::instance_id);
+        let last = std::mem::replace(&mut self.music_of_chart, id_of(&stream));
+        if has_audio || last == id_of(&present) {
+            match player {
+                Some(mut player) => player.set_stream(stream.as_ref()),
+                None => self.set_stream(stream),
+            }
         }
     }
 

@@ -38,7 +38,7 @@ impl Conductor {
 
     /// The version of Rhythm, such as `"1.2.0"`, to put in a report of a fault.
     #[func]
-    fn get_version() -> GString {
+    fn get_addon_version() -> GString {
         env!("CARGO_PKG_VERSION").into()
     }
 }

@@ -30,6 +30,18 @@ pub fn cost(workspace: &Workspace, godot: &Godot) -> Result<()> {
     })
 }
 
+pub fn soak(workspace: &Workspace, godot: &Godot) -> Result<()> {
+    // Random play must not reach the player's own settings and profile.
+    let home = tempfile::tempdir()?;
+    godot
+        .command(&workspace.project())
+        .args(["--headless", "--no-header", "--script"])
+        .arg(workspace.root().join("benches/soak.gd"))
+        .args(["--", "30"])
+        .envs(["XDG_DATA_HOME", "HOME", "APPDATA"].map(|name| (name, home.path())))
+        .show()
+}
+
 pub fn hour(workspace: &Workspace) -> Result<()> {
     let output = cargo()
         .current_dir(workspace.root())

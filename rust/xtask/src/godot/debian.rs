@@ -1,7 +1,7 @@
 //! Godot from the packages of a newer Debian, unpacked beside the system instead of into it.
 //!
-//! The folder ends up with `godot`, `godot-template-debug` and `godot-template-release`, and with
-//! every library they need, the C library included, under `root`. None of this needs privileges.
+//! The folder ends up with `godot` and `godot-template-debug`, and with every library they need,
+//! the C library included, under `root`. None of this needs privileges.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::command::CommandExt;
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 /// Each is a package, and the executable in it.
-const PROGRAMS: [&str; 3] = ["godot", "godot-template-debug", "godot-template-release"];
+const PROGRAMS: [&str; 2] = ["godot", "godot-template-debug"];
 /// OpenGL, which Godot opens at run time, and the tool that points executables at their libraries.
 const OTHER_PACKAGES: [&str; 4] = ["libgl1", "libglx-mesa0", "libgl1-mesa-dri", "patchelf"];
 const SUITE_ALIASES: [&str; 5] = ["oldstable", "stable", "testing", "unstable", "sid"];
