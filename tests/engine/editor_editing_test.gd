@@ -147,7 +147,7 @@ func test_playing_loops_the_selection_and_a_recorded_take_is_one_step():
 	await until(func(): return loops.size() >= 2)
 	assert_true(conductor.metronome and conductor.rate == 1.25)
 	assert_near(conductor.get_beat(), 0.5, 0.26)
-	type([KEY_ESCAPE, KEY_L, KEY_ESCAPE, KEY_BRACKETLEFT, KEY_HOME, KEY_R])
+	type([KEY_L, KEY_ESCAPE, KEY_M, KEY_BRACKETLEFT, KEY_HOME, KEY_R])
 
 	await until(func(): return conductor.get_song_time() > 0.0)
 	var beat = conductor.get_beat()
@@ -162,6 +162,40 @@ func test_playing_loops_the_selection_and_a_recorded_take_is_one_step():
 	assert_true(chart.get_note_length(1) >= 0.75 and desk.cursor > beat, "a key still down is held")
 	undo()
 	assert_equal(rows_of(chart), [[60, 3, 0]])
+
+
+func test_each_note_ticks_on_its_sample_in_every_pass_of_a_loop():
+	await open(write_chart([[0.5, 0], [0.5, 1], [1.5, 2]]))
+	var capture = AudioEffectCapture.new()
+	capture.buffer_length = 30.0
+	AudioServer.add_bus_effect(0, capture)
+	var beat = int(AudioServer.get_mix_rate() / 2)
+	var loops = record(part("Conductor").looped)
+	desk.select_range(0, 2)
+	type([KEY_L])
+	await until(func(): return loops.size() >= 3, 20.0)
+	type([KEY_L, KEY_ESCAPE])
+	var sound = capture.get_buffer(capture.get_frames_available())
+	AudioServer.remove_bus_effect(0, AudioServer.get_bus_effect_count(0) - 1)
+	var starts = []
+	var last_loud = -beat
+	for frame in sound.size():
+		if absf(sound[frame].x) > 0.05:
+			if frame - last_loud > beat / 4:
+				starts.append(frame)
+			last_loud = frame
+	assert_equal(
+		range(1, 6).map(func(it): return starts[it] - starts[it - 1]),
+		[beat, beat, beat, beat, beat]
+	)
+
+
+func test_a_press_on_the_overview_goes_there():
+	await open(write_chart())
+	var overview = part("Overview")
+	drag([overview.get_global_rect().get_center() - timeline.global_position])
+	assert_equal(desk.cursor, 60)
+	await until(func(): return absf(at(60, 0).x - timeline.camera.lanes.get_center().x) < 2)
 
 
 func test_tapping_sets_the_tempo_once_it_stops():

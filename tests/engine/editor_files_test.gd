@@ -117,6 +117,8 @@ func test_a_file_changed_on_disk_is_reloaded_or_asked_about():
 	await _change_on_disk(path, text.replace('"beat": 1,', '"beat": 3,'))
 	assert_equal(rows_of(chart), [[0, 3, 0], [2, 0, 0]])
 	assert_true(part("Reload").is_visible_in_tree())
+	assert_true(not EditorInterface.is_object_edited(chart), "Godot will not save over the file")
+	expect_error("saved as chart-unsaved.rchart")
 	choose("Save")
 	assert_equal([path, path.get_basename() + "-unsaved.rchart"].map(_count_on_disk), [1, 2])
 	part("Reload").pressed.emit()
@@ -202,6 +204,18 @@ func test_it_is_disabled_in_mid_song_and_enabled_again():
 	_plugin().hide_bottom_panel()
 	await frames()
 	assert_equal([chart.get_note_count(), part("Conductor").is_playing()], [2, false])
+
+
+func test_save_and_quit_saves_the_chart():
+	var path = write_chart()
+	await open(path)
+	type([KEY_1, CTRL | KEY_Q])
+	await frames()
+	for dialog in get_tree().root.find_children("", "ConfirmationDialog", true, false):
+		if dialog.visible:
+			dialog.get_ok_button().pressed.emit()
+	assert_equal(_count_on_disk(path), 1)
+	quits_without_cleanup = true
 
 
 func _plugin():

@@ -5,10 +5,10 @@ extends VBoxContainer
 ## It should be brought into view.
 signal wanted
 
+const ChartSelection := preload("model/chart_selection.gd")
 const Desk := preload("model/desk.gd")
 const Editing := preload("commands/editing.gd")
 const Files := preload("commands/files.gd")
-const Inspected := preload("model/inspected.gd")
 const Launcher := preload("test_run/launcher.gd")
 const Library := preload("model/library.gd")
 const Moving := preload("commands/moving.gd")
@@ -22,7 +22,7 @@ const Transport := preload("transport.gd")
 var desk := Desk.new()
 
 var _library: Library
-var _inspected := Inspected.new(desk)
+var _inspected := ChartSelection.new(desk)
 var _recorder: Recorder
 var _launcher: Launcher
 var _handlers: Array[Object] = []
@@ -40,7 +40,8 @@ var _palette_keys := PackedStringArray()
 func set_up(library: Library) -> void:
 	_library = library
 	_recorder = Recorder.new(desk, _transport)
-	_launcher = Launcher.new(desk, _transport)
+	_launcher = Launcher.new(desk, library, _transport)
+	_launcher.started.connect(come_forward)
 	_handlers = [Moving.new(desk), Editing.new(desk), _recorder, _launcher]
 	_handlers.append_array([_timing, _files, _transport, _timeline, _problems, self])
 	_transport.set_up(desk)
@@ -49,6 +50,7 @@ func set_up(library: Library) -> void:
 	_timeline.set_up(desk)
 	_problems.set_up(desk)
 	%Overview.set_up(desk, _timeline.camera)
+	%Overview.gui_input.connect(_on_overview_input)
 	%Toolbar.set_up(desk, _files, _transport, _recorder, run)
 	%StatusBar.set_up(desk)
 	%NoticeBar.set_up(desk)
@@ -129,6 +131,9 @@ func focus_inspector() -> void:
 	for field: Control in EditorInterface.get_inspector().find_children("", "Control", true, false):
 		if (field is LineEdit or field is EditorSpinSlider) and field.is_visible_in_tree():
 			field.grab_focus()
+			if field is LineEdit:
+				field.edit()
+				field.select_all()
 			return
 
 
@@ -160,6 +165,11 @@ func _on_key_sent(event: InputEventKey) -> void:
 		_timeline.accept_event()
 	if not event.echo or command[2] in Table.REPEATING:
 		run(command)
+
+
+func _on_overview_input(event: InputEvent) -> void:
+	if event.is_pressed():
+		_timeline.grab_focus()
 
 
 func _on_selected() -> void:

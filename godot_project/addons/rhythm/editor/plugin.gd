@@ -70,6 +70,7 @@ func _edit(object: Object) -> void:
 		_panel.follow(object)
 	elif object is RhythmChart:
 		_panel.open(object)
+		_panel.come_forward()
 
 
 func _make_visible(is_visible: bool) -> void:
@@ -86,6 +87,11 @@ func _get_unsaved_status(for_scene: String) -> String:
 	return "Save these charts before closing?\n%s" % "\n".join(names)
 
 
+# Godot is about to save.
+func _apply_changes() -> void:
+	_library.look_at_disk()
+
+
 # Godot also calls this as it exits, after the designer may have chosen not to save.
 func _save_external_data() -> void:
 	if _panel != null and not _panel.is_starting_test():
@@ -97,10 +103,12 @@ func _disable_plugin() -> void:
 	_library.save_all()
 
 
-# Setting a property back may not give the same file, as when it states a meter that was implied.
 func _on_inspector_edit(
 	undo: EditorUndoRedoManager, object: Object, _property: String, _value: Variant
 ) -> void:
+	if object is ChartPlayer:
+		_panel.follow.call_deferred(object)
 	var document: Document = _library.find(object as RhythmChart)
+	# Setting a property back may not give the same file, as when it states a meter that was implied.
 	if document != null and document.is_editable():
 		undo.add_undo_method(document, &"restore", document.draft.get_revision(), false)

@@ -43,7 +43,7 @@ func set_up(desk: Desk) -> void:
 	_desk = desk
 	_desk.edited.connect(_on_edited)
 	_desk.moved.connect(_on_moved)
-	_tick = RhythmSynth.drum(RhythmSynth.WOOD_BLOCK)
+	_tick = RhythmSynth.drum(RhythmSynth.DRUM_WOOD_BLOCK)
 	var settings: EditorSettings = EditorInterface.get_editor_settings()
 	if not settings.has_setting(OFFSET_SETTING):
 		settings.set_setting(OFFSET_SETTING, 0.0)
@@ -62,6 +62,8 @@ func get_time() -> float:
 
 ## Plays from the cursor, or from the start of the loop if the cursor is outside it.
 func play(lead_in: float = 0.0) -> void:
+	if not is_playing():
+		_choose_loop()
 	var beat: float = _desk.cursor
 	if not _loop.is_empty() and (beat < _loop[0] or beat >= _loop[1]):
 		beat = _loop[0]
@@ -99,7 +101,6 @@ func toggle_play() -> void:
 	if is_playing():
 		stop(true)
 	else:
-		_choose_loop()
 		play()
 
 

@@ -8,7 +8,7 @@ signal bpm_entered(bpm: float)
 const Desk := preload("../model/desk.gd")
 
 const HINTS: PackedStringArray = [
-	"Click adds, drag holds, right click deletes.",
+	"Click to add a note, drag for a hold, right-click to delete. Shift and drag selects.",
 	"Drag a box to select. Ctrl adds to it.",
 	"Drag the grid. With Shift, stretch its tempo.",
 ]

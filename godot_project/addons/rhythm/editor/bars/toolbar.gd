@@ -47,7 +47,19 @@ func _fill_menu(button: MenuButton, commands: Array, run: Callable) -> void:
 			menu.add_separator()
 		else:
 			menu.add_item(command[0], -1, command[1])
+	menu.about_to_popup.connect(_show_readings.bind(menu, commands))
 	menu.index_pressed.connect(func(index: int) -> void: run.call(commands[index]))
+
+
+func _show_readings(menu: PopupMenu, commands: Array) -> void:
+	var tempos: Dictionary[String, String] = {}
+	for reading: Dictionary in _desk.song.analyzer.get_readings():
+		tempos[reading.kind] = " (%s BPM)" % String.num(reading.bpm, 2).trim_suffix(".0")
+	for index: int in commands.size():
+		var command: Array = commands[index]
+		if command and command[2] == &"use_reading":
+			menu.set_item_text(index, command[0] + tempos.get(command[3], ""))
+			menu.set_item_disabled(index, not tempos.has(command[3]))
 
 
 func _show_difficulties() -> void:

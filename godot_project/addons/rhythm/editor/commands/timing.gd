@@ -94,7 +94,7 @@ func add_mark(type: String) -> void:
 			mark["name"] = "cue"
 	if _desk.document.edit("Add %s" % type.capitalize(), _desk.draft.swap_mark.bind({}, mark)):
 		_desk.select_mark(mark)
-		_desk.said.emit("Set its values in the inspector.")
+		_desk.said.emit("Set its values in the inspector. I goes there, and Alt+K comes back.")
 
 
 ## Gives every other difficulty this one's tempo map, all in one step.

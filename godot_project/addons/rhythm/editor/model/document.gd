@@ -24,6 +24,7 @@ func _init(opened: RhythmChart = null, path: String = "") -> void:
 	draft.open(chart)
 	_file_hash = _hash_file()
 	chart.changed.connect(_on_chart_changed)
+	changed.connect(offer_to_godot.bind(true))
 
 
 func is_unsaved() -> bool:
@@ -36,6 +37,11 @@ func get_path() -> String:
 
 func get_name() -> String:
 	return chart.difficulty if chart.difficulty else get_path().get_file()
+
+
+## Has Godot save an unsaved chart with its other resources. "Save & Quit" saves nothing else.
+func offer_to_godot(is_offered: bool) -> void:
+	EditorInterface.set_object_edited(chart, is_offered and is_unsaved() and not has_conflict)
 
 
 ## Writes over the file, whatever is in it.
@@ -117,7 +123,7 @@ func _read_file() -> RhythmChart:
 	if get_path().get_extension().to_lower() != "rchart":
 		return ResourceLoader.load(get_path(), "", ResourceLoader.CACHE_MODE_IGNORE) as RhythmChart
 	var file: RhythmChartFile = RhythmChartFile.open(get_path())
-	file_problem = file.get_error()
+	file_problem = file.get_problem()
 	return null if file_problem else file.get_charts()[0]
 
 

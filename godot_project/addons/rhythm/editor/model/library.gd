@@ -26,7 +26,7 @@ func open(chart: RhythmChart, source_path: String = "") -> Document:
 
 
 func get_song(stream: AudioStream) -> Song:
-	if _song == null or _song.stream != stream:
+	if _song == null or _song.stream != stream or stream and _song.length != stream.get_length():
 		_song = Song.new(stream)
 	return _song
 
@@ -75,6 +75,12 @@ func save_all() -> void:
 			_rescue(document)
 
 
+## Lets Godot's own saving take the unsaved charts, or keeps them from it.
+func offer_to_godot(are_offered: bool) -> void:
+	for document: Document in _documents.values():
+		document.offer_to_godot(are_offered)
+
+
 func note_saved(resource: Resource) -> void:
 	var document: Document = find(resource as RhythmChart)
 	if document != null:
@@ -88,6 +94,8 @@ func look_at_disk() -> void:
 
 func close() -> void:
 	for document: Document in _documents.values():
+		if document.has_conflict and document.is_unsaved() and document.has_edits_to_rescue():
+			_rescue(document)
 		document.close()
 	_documents.clear()
 	_song = null
@@ -98,9 +106,7 @@ func _rescue(document: Document) -> void:
 	if ResourceSaver.save(document.chart.duplicate(), path) == OK:
 		document.note_rescued()
 		var news: String = "%s has changed on disk, so your edits were saved as %s."
-		EditorInterface.get_editor_toaster().push_toast(
-			news % [document.get_path().get_file(), path.get_file()], EditorToaster.SEVERITY_WARNING
-		)
+		push_warning(news % [document.get_path(), path.get_file()])
 
 
 func _free_path(stem: String) -> String:

@@ -57,8 +57,8 @@ func _on_progressed(share: float) -> void:
 
 
 func _on_finished(outcome: int) -> void:
-	has_beat = outcome == RhythmAnalyzer.SUCCEEDED
-	is_analyzed = has_beat or outcome == RhythmAnalyzer.NO_STEADY_BEAT
+	has_beat = outcome == RhythmAnalyzer.OUTCOME_SUCCEEDED
+	is_analyzed = has_beat or outcome == RhythmAnalyzer.OUTCOME_NO_STEADY_BEAT
 	onsets = analyzer.get_onsets()
 	progress = 1.0
 	changed.emit()

@@ -2,7 +2,11 @@
 extends RefCounted
 ## Starts the game on a level, with the chart as it is now and from the cursor.
 
+## The game has been started, for which Godot turns to its Output panel.
+signal started
+
 const Desk := preload("../model/desk.gd")
+const Library := preload("../model/library.gd")
 const Run := preload("run.gd")
 const Transport := preload("../transport.gd")
 
@@ -12,11 +16,13 @@ const LEVEL_KEY: String = "test_level"
 var is_starting: bool = false
 
 var _desk: Desk
+var _library: Library
 var _transport: Transport
 
 
-func _init(desk: Desk = null, transport: Transport = null) -> void:
+func _init(desk: Desk = null, library: Library = null, transport: Transport = null) -> void:
 	_desk = desk
+	_library = library
 	_transport = transport
 
 
@@ -38,8 +44,11 @@ func test(in_lanes: bool) -> void:
 	file.close()
 	_desk.said.emit("Testing in %s." % (level.get_file() if level else "Lanes"))
 	is_starting = true
+	_library.offer_to_godot(false)
 	EditorInterface.play_custom_scene(folder.path_join("run.tscn"))
+	_library.offer_to_godot(true)
 	is_starting = false
+	started.emit()
 
 
 # The open scene if it is a level, or else the last that was tested.

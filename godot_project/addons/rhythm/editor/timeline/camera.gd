@@ -14,6 +14,8 @@ const MARGIN: float = 0.1
 
 ## The editor's scale.
 var unit: float = 1.0
+## The width of a thin line, in whole pixels so that it never falls between two.
+var hair: float = 1.0
 ## The song time at the left edge of [member lanes].
 var left: float = -0.5
 var seconds_per_pixel: float = USUAL_ZOOM
@@ -31,6 +33,7 @@ var _goal_zoom: float = USUAL_ZOOM
 
 func set_unit(editor_scale: float) -> void:
 	unit = editor_scale
+	hair = maxf(roundf(unit), 1.0)
 	_goal_zoom = USUAL_ZOOM / unit
 	seconds_per_pixel = _goal_zoom
 

@@ -8,6 +8,8 @@ const Palette := preload("palette.gd")
 
 ## In pixels at an editor scale of 1.
 const COLUMN: float = 4.0
+## A shorter column would show single notes, and not their density.
+const COLUMN_SECONDS: float = 1.5
 
 var _desk: Desk
 var _camera: Camera
@@ -21,17 +23,19 @@ func _draw() -> void:
 	var start: float = _desk.get_start()
 	var end: float = _desk.get_end()
 	draw_rect(Rect2(Vector2.ZERO, size), _palette.paper)
-	var columns: int = maxi(floori(size.x / (COLUMN * unit)), 1)
+	var columns: int = maxi(
+		floori(minf(size.x / (COLUMN * unit), (end - start) / COLUMN_SECONDS)), 1
+	)
 	var stretch := Vector2(size.x / columns, 2.0 * unit - size.y)
 	var to_pixels := Transform2D(0.0, stretch, 0.0, Vector2(0.0, size.y))
 	var bars: PackedVector2Array = to_pixels * _desk.draft.get_density(start, end, columns)
-	draw_multiline(bars, _palette.wash(0.4), stretch.x - unit)
+	draw_multiline(bars, _palette.wash(0.4), stretch.x - _camera.hair)
 
 	var left: float = clampf(remap(_camera.left, start, end, 0.0, size.x), 0.0, size.x)
 	var right: float = clampf(remap(_camera.get_right(), start, end, 0.0, size.x), 0.0, size.x)
 	var window := Rect2(left, 0.0, maxf(right - left, unit), size.y)
 	draw_rect(window, Color(_palette.accent, 0.2))
-	draw_rect(window, Color(_palette.accent, 0.7), false, unit)
+	draw_rect(window, Color(_palette.accent, 0.7), false, _camera.hair)
 	var x: float = remap(_desk.get_time(), start, end, 0.0, size.x)
 	draw_line(Vector2(x, 0.0), Vector2(x, size.y), _palette.accent, 2.0 * unit)
 
@@ -43,7 +47,11 @@ func _notification(what: int) -> void:
 
 func _gui_input(event: InputEvent) -> void:
 	var mouse := event as InputEventMouse
-	if mouse != null and _desk != null and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
+	var is_press: bool = event is InputEventMouseButton and event.is_pressed()
+	var is_drag: bool = (
+		event is InputEventMouseMotion and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT
+	)
+	if _desk != null and (is_drag or is_press and event.button_index == MOUSE_BUTTON_LEFT):
 		var share: float = clampf(mouse.position.x / size.x, 0.0, 1.0)
 		var time: float = lerpf(_desk.get_start(), _desk.get_end(), share)
 		_camera.place(time, 0.5)

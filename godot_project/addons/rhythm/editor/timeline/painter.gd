@@ -7,7 +7,7 @@ const Desk := preload("../model/desk.gd")
 const Palette := preload("palette.gd")
 
 ## In pixels at an editor scale of 1.
-const NOTE_WIDTH: float = 9.0
+const NOTE_WIDTH: float = 11.0
 const LINE_GAP: float = 7.0
 const NUMBER_GAP: float = 30.0
 const WAVE_STEP: float = 2.0
@@ -50,7 +50,7 @@ func paint_ghost(beat: float, lane: int, color: Color) -> void:
 	var center := Vector2(_x_of(beat), _camera.y_of(lane + 0.5))
 	var outline: Rect2 = Rect2(center - size / 2.0, size).grow(3.0 * _camera.unit)
 	if center.x >= _camera.lanes.position.x:
-		_canvas.draw_rect(outline, color, false, _camera.unit)
+		_canvas.draw_rect(outline, color, false, _camera.hair)
 
 
 func _paint_waveform() -> void:
@@ -82,11 +82,11 @@ func _paint_grid() -> void:
 	var in_lanes: Transform2D = _camera.get_transform(
 		_camera.lanes.position.y, _camera.lanes.size.y
 	)
-	_lines(in_lanes * (grid.parts as PackedVector2Array), palette.wash(0.07), unit)
-	_lines(in_lanes * (grid.beats as PackedVector2Array), palette.wash(0.22), unit)
+	_lines(in_lanes * (grid.parts as PackedVector2Array), palette.wash(0.07), _camera.hair)
+	_lines(in_lanes * (grid.beats as PackedVector2Array), palette.wash(0.2), _camera.hair)
 	var bars: PackedVector2Array = grid.bars
 	bars = _camera.get_transform(0.0, _canvas.size.y) * bars
-	_lines(bars, palette.wash(0.5), unit)
+	_lines(bars, palette.wash(0.16 if grid.beats.is_empty() else 0.5), _camera.hair)
 	var free_from: float = -INF
 	for index: int in grid.numbers.size():
 		var x: float = bars[2 * index].x
@@ -115,7 +115,9 @@ func _paint_marks() -> void:
 		var other_x: float = x + paused / _camera.seconds_per_pixel
 		_shade(minf(x, other_x), maxf(x, other_x), _camera.lanes.position.y, Color(color, 0.15))
 		var top: float = _camera.marks.position.y + unit
-		_canvas.draw_line(Vector2(x, top), Vector2(x, _canvas.size.y), Color(color, 0.7), unit)
+		_canvas.draw_line(
+			Vector2(x, top), Vector2(x, _canvas.size.y), Color(color, 0.7), _camera.hair
+		)
 
 		var text: String = _label(mark)
 		var width: float = _measure(text) + 8.0 * unit
@@ -134,7 +136,7 @@ func _paint_notes() -> void:
 	var unit: float = _camera.unit
 	var per_pixel: float = _camera.seconds_per_pixel
 	# Notes grow thinner as the view widens, and only one is drawn where several would coincide.
-	var width: float = clampf(0.12 / per_pixel, 2.0 * unit, NOTE_WIDTH * unit)
+	var width: float = clampf(0.12 / per_pixel, 3.0 * unit, NOTE_WIDTH * unit)
 	var share: float = _camera.get_note_share()
 	var from: float = _camera.left - width * per_pixel
 	var notes: Dictionary = _desk.draft.get_notes(

@@ -51,12 +51,12 @@ func _draw() -> void:
 	var accent: Color = _painter.palette.accent
 	if gestures.box.has_area():
 		draw_rect(gestures.box, Color(accent, 0.15))
-		draw_rect(gestures.box, accent, false, camera.unit)
+		draw_rect(gestures.box, accent, false, camera.hair)
 	elif _would_draw():
 		var faint: Color = _painter.palette.wash(0.45)
 		_painter.paint_ghost(gestures.snap_at(_pointer), camera.lane_at(_pointer.y), faint)
 	if has_focus():
-		draw_rect(Rect2(Vector2.ZERO, size).grow(-0.5), Color(accent, 0.6), false, camera.unit)
+		draw_rect(Rect2(Vector2.ZERO, size).grow(-0.5), Color(accent, 0.6), false, camera.hair)
 
 
 func _notification(what: int) -> void:

@@ -7,18 +7,18 @@ const Desk := preload("desk.gd")
 const TITLES: Dictionary[String, String] = {
 	"tempo": "Tempo Change", "stop": "Stop", "delay": "Delay", "speed": "Scroll Speed", "cue": "Cue"
 }
-## Each property's type, and its range if it has one.
+## Each property's type, and its range if it has one. The keyboard goes to the first that is shown.
 const FIELDS: Dictionary[StringName, Array] = {
-	&"beat": [TYPE_FLOAT, "0,1000,0.001,or_greater,or_less,hide_slider"],
-	&"lane": [TYPE_INT, "0,31,1"],
-	&"length": [TYPE_FLOAT, "0,64,0.001,or_greater,hide_slider,suffix:beats"],
 	&"kind": [TYPE_STRING, ""],
 	&"name": [TYPE_STRING, ""],
-	&"data": [TYPE_DICTIONARY, ""],
 	&"bpm": [TYPE_FLOAT, "1,400,0.001,or_greater,hide_slider"],
 	&"beats_per_bar": [TYPE_INT, "0,16,1,or_greater"],
 	&"seconds": [TYPE_FLOAT, "0,10,0.001,or_greater,hide_slider,suffix:s"],
 	&"speed": [TYPE_FLOAT, "0,8,0.01,or_greater,suffix:×"],
+	&"beat": [TYPE_FLOAT, "0,1000,0.001,or_greater,or_less,hide_slider"],
+	&"lane": [TYPE_INT, "0,31,1"],
+	&"length": [TYPE_FLOAT, "0,64,0.001,or_greater,hide_slider,suffix:beats"],
+	&"data": [TYPE_DICTIONARY, ""],
 }
 
 var _desk: Desk
