@@ -7,7 +7,7 @@ const PlainLevel := preload("plain_level.gd")
 const BPM: float = 300.0
 const TIMED_NOTES: int = 1000
 const REPEATS: int = 9
-const FRAMES: int = 900
+const FRAMES: int = 1200
 const FPS: int = 60
 
 var _conductor := Conductor.new()
@@ -72,27 +72,35 @@ func _time_frames(chart: RhythmChart) -> void:
 	_player.play()
 	_conductor.seek(0.0)
 	# The conductor's frame drives the other two nodes.
-	_conductor.set_process_internal(false)
+	var run_nodes: Callable = process_frame.get_connections().filter(_is_conductors)[0].callable
+	process_frame.disconnect(run_nodes)
 	_player.note_reached.connect(func(index: int) -> void: _judge.press(index % 4))
 	var due: Array[int] = []
 	level.note_reached.connect(due.append)
-	var run_nodes: Callable = _conductor.notification.bind(Node.NOTIFICATION_INTERNAL_PROCESS)
 	var run_plain := func() -> void:
 		level.run_frame()
 		while due:
 			level.press(due.pop_front() % 4)
-	var runs: Array[Callable] = [run_nodes, run_plain]
-	var means: Array[float] = [0.0, 0.0]
+	var runs: Array[Callable] = [run_nodes, run_plain, func() -> void: pass]
+	var means: Array[float] = [0.0, 0.0, 0.0]
 	for frame: int in FRAMES:
 		await process_frame
-		for side: int in [frame % 2, 1 - frame % 2]:
+		for side: int in [[0, 1, 2], [1, 2, 0], [2, 0, 1]].pick_random():
 			var began: int = Time.get_ticks_usec()
 			runs[side].call()
 			means[side] += float(Time.get_ticks_usec() - began) / FRAMES
 	assert(_judge.score > 0 and level.score > 0)
+	var stopwatch: float = means.pop_back()
+	means = [means[0] - stopwatch, means[1] - stopwatch]
 	print("%-44s %8.2f %9.2f" % ["a frame at 20 notes a second", means[0], means[1]])
 	var shares: Array = means.map(func(mean: float) -> float: return mean * FPS / 1e4)
 	print("%-44s %8.3f %9.3f" % (["  as a percentage of a frame at 60 fps"] + shares))
+	print("  after taking off %.2f, which is what timing an empty function gives" % stopwatch)
 	level.free()
+	process_frame.connect(run_nodes)
 	_conductor.stop()
 	await create_timer(0.3).timeout
+
+
+func _is_conductors(connection: Dictionary) -> bool:
+	return connection.callable.get_object() == _conductor

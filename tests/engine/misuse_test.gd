@@ -131,3 +131,14 @@ func test_any_handler_may_call_anything():
 	judge.auto_hit = true
 	player.play()
 	await until(func(): return judge.score == 300)
+
+
+func test_a_handler_of_the_judge_may_free_the_conductor_at_once():
+	use_notes([[0, 0], [50, 1]], 600.0)
+	player.lead_time = 0.1
+	judge.auto_hit = true
+	judge.judged.connect(func(_hit): conductor.free())
+	expect_error("ChartPlayer.conductor was freed")
+	player.play()
+	await until(func(): return not is_instance_valid(conductor))
+	await frames(2)

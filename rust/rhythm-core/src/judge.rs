@@ -260,9 +260,17 @@ impl Game {
         self.trace.has_seen(id)
     }
 
+    /// Goes on to the next event, or else to `until`, and says whether there is one to take.
+    pub fn has_event_by(&mut self, until: Micros) -> bool {
+        while self.events.is_empty() && self.step(until) {}
+        !self.events.is_empty()
+    }
+
     /// The next event that is due by `until`. Without a time, only those already decided.
     pub fn next_event(&mut self, until: Option<Micros>) -> Option<Event> {
-        while self.events.is_empty() && until.is_some_and(|until| self.step(until)) {}
+        if until.is_some_and(|until| !self.has_event_by(until)) {
+            return None;
+        }
         let mut event = self.events.pop_front()?;
         let was_alive = self.score.life > 0.0;
         match &mut event {

@@ -112,6 +112,7 @@ pub struct Conductor {
     follow: Follow,
     tap: Option<Tap>,
     device: Device,
+    frame_hook: Option<Callable>,
     #[init(val = Time::singleton())]
     time: Gd<Time>,
     /// The system time of the transport's readings.
@@ -126,14 +127,13 @@ pub struct Conductor {
 
 #[godot_api]
 impl INode for Conductor {
-    // Internal processing, so that a script on the node can have its own `_process` and `_ready`.
+    // Notifications, so that a script on the node can have its own `_ready`.
     fn on_notification(&mut self, what: NodeNotification) {
         let react: fn(Gd<Self>) = match what {
-            NodeNotification::INTERNAL_PROCESS if self.follow.player.is_set() => {
-                |this| Self::run_frame(this, true)
+            NodeNotification::EXIT_TREE => {
+                self.leave_frames();
+                return self.close_tap();
             }
-            NodeNotification::INTERNAL_PROCESS => |this| Self::run_frame(this, false),
-            NodeNotification::EXIT_TREE => return self.close_tap(),
             NodeNotification::PREDELETE => return self.players.wake(),
             _ if Engine::singleton().is_editor_hint() => return,
             NodeNotification::POST_ENTER_TREE => return self.open_tap(),

@@ -113,7 +113,7 @@ impl ChartPlayer {
             }
             let player = &mut *bound;
             let Some((_, due)) = next else {
-                return player.passed = Some(player.passed.map_or(time, |passed| passed.max(time)));
+                return player.pass(time);
             };
             player.feed.take(&player.copy, due);
             drop(bound);
@@ -123,6 +123,27 @@ impl ChartPlayer {
             }
             bound = this.bind_mut();
         }
+    }
+
+    /// As [`advance`](Self::advance) if that would emit nothing, and else gives `false`.
+    pub fn pass_quietly(&mut self, time: f64, conditions: Conditions) -> bool {
+        if !self.is_live {
+            return true;
+        }
+        let mut judges = self.judges.each();
+        let is_quiet = self
+            .feed
+            .peek(&self.copy, time, conditions.loop_end)
+            .is_none()
+            && judges.all(|mut judge| judge.bind_mut().pass_quietly(time, conditions));
+        if is_quiet {
+            self.pass(time);
+        }
+        is_quiet
+    }
+
+    fn pass(&mut self, time: f64) {
+        self.passed = Some(self.passed.map_or(time, |passed| passed.max(time)));
     }
 
     fn announce(this: &Gd<Self>, due: Due) {

@@ -5,7 +5,6 @@ use godot::prelude::*;
 
 use super::Conductor;
 use crate::audio::{SoundCache, Tap};
-use crate::input;
 
 /// No signal reports a change of device, so it is looked at this often.
 const SECONDS_BETWEEN_LOOKS: f64 = 0.5;
@@ -48,7 +47,6 @@ impl Conductor {
         if self.tap.is_some() || !self.base().is_inside_tree() {
             return;
         }
-        input::start(self.base().get_tree());
         let server = AudioServer::singleton();
         (self.device.name, self.device.mix_rate) =
             (server.get_output_device(), server.get_mix_rate());
@@ -57,7 +55,7 @@ impl Conductor {
         self.route(&mut player);
         let tap = Tap::open(&mut self.base_mut(), player, mixer);
         self.tap = Some(tap);
-        self.base_mut().set_process_internal(true);
+        self.join_frames();
     }
 
     pub(super) fn close_tap(&mut self) {
@@ -92,18 +90,7 @@ impl Conductor {
         }
     }
 
-    pub(super) fn tend_device(mut this: Gd<Self>) {
-        let reason = {
-            let mut this = this.bind_mut();
-            this.transport.maintain();
-            this.device_news()
-        };
-        if let Some(reason) = reason {
-            this.signals().interrupted().emit(&StringName::from(reason));
-        }
-    }
-
-    fn device_news(&mut self) -> Option<&'static str> {
+    pub(super) fn device_news(&mut self) -> Option<&'static str> {
         let is_stalled = self.is_playing() && self.transport.is_stalled();
         if !std::mem::replace(&mut self.device.was_stalled, is_stalled) && is_stalled {
             return Some("stalled");

@@ -9,8 +9,10 @@ use rhythm_core::tempo::TempoMap;
 use super::Conductor;
 use crate::chart_player::ChartPlayer;
 use crate::generation::Ticket;
+use crate::input;
 use crate::report::OrReport;
 
+const FRAME_SIGNAL: &str = "process_frame";
 /// Enough song time to come before a moment, once it is rounded to microseconds.
 pub const JUST_BEFORE: f64 = 2e-6;
 /// Charts skip beats with absurd tempos, whose ticks would hang the game.
@@ -68,16 +70,65 @@ impl Conductor {
 }
 
 impl Conductor {
-    pub(super) fn run_frame(mut this: Gd<Self>, is_following: bool) {
-        if is_following {
-            Self::keep_up_with_player(this.clone());
+    /// Runs on the tree's signal rather than a notification, during which the node is bound and
+    /// could not be freed. It also puts the signals ahead of every `_process`.
+    pub(super) fn join_frames(&mut self) {
+        if self.frame_hook.is_none() {
+            let (mut this, mut tree) = (self.to_gd(), self.base().get_tree());
+            input::start(tree.clone());
+            let hook = Callable::from_linked_fn("Conductor", &this.clone(), move |_| {
+                Self::run_frame(&mut this);
+            });
+            tree.connect(FRAME_SIGNAL, &hook);
+            self.frame_hook = Some(hook);
         }
-        if this.is_instance_valid() {
-            Self::dispatch(&mut this);
+    }
+
+    pub(super) fn leave_frames(&mut self) {
+        if let Some(hook) = self.frame_hook.take() {
+            self.base().get_tree().disconnect(FRAME_SIGNAL, &hook);
         }
-        if this.is_instance_valid() {
-            Self::tend_device(this);
+    }
+
+    fn run_frame(this: &mut Gd<Self>) {
+        let mut bound = this.bind_mut();
+        let is_following = bound.follow.player.is_set();
+        if is_following || !bound.pass_quietly() {
+            drop(bound);
+            if is_following && this.can_process() {
+                Self::keep_up_with_player(this.clone());
+            }
+            if this.is_instance_valid() {
+                Self::dispatch(this);
+            }
+            if !this.is_instance_valid() {
+                return;
+            }
+            bound = this.bind_mut();
         }
+        bound.transport.maintain();
+        if let Some(reason) = bound.device_news() {
+            drop(bound);
+            this.signals().interrupted().emit(&StringName::from(reason));
+        }
+    }
+
+    /// As [`dispatch`](Self::dispatch) if that would emit nothing, and else gives `false`. Most
+    /// frames are such, and this spares them the many binds that emitting takes.
+    pub fn pass_quietly(&mut self) -> bool {
+        self.listen();
+        if !self.is_playing() || self.is_dispatching {
+            return true;
+        }
+        let Step::Rest(time) = self.next_step() else {
+            return false;
+        };
+        let (conditions, mut players) = (self.conditions(), self.players.each());
+        let is_quiet = players.all(|mut player| player.bind_mut().pass_quietly(time, conditions));
+        if is_quiet {
+            self.announced = time;
+        }
+        is_quiet
     }
 
     /// Emits what is due, here and downstream. Inside a handler it leaves that to the outer call.

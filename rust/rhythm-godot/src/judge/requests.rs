@@ -78,38 +78,56 @@ impl Judge {
     /// Announces what is due by a time of the song that is playing.
     pub fn keep_up(this: Gd<Self>, song_time: f64, conditions: Conditions) {
         Self::announce_events(this, |judge| {
-            let time = judge.game_time(song_time, Some(conditions));
-            if !judge.game.as_ref().is_some_and(Game::awaits_input) {
-                return Some(time);
-            }
-            if judge.precise_input {
-                input::want_polling();
-            }
-            // No note is missed while a press that would have hit it may be waiting for a poll.
-            Some(time - micros((song_time - conditions.input_horizon).max(0.0)))
+            Some(judge.time_to_settle(song_time, conditions))
         });
+    }
+
+    /// As [`keep_up`](Self::keep_up) if that would announce nothing, and else gives `false`.
+    pub fn pass_quietly(&mut self, song_time: f64, conditions: Conditions) -> bool {
+        // A game that has not begun would ask the chart player, which is bound.
+        self.game.as_ref().is_some_and(Game::has_begun) && {
+            let until = self.time_to_settle(song_time, conditions);
+            !self.game().has_event_by(until)
+        }
+    }
+
+    /// No note is missed while a press that would have hit it may be waiting for a poll.
+    fn time_to_settle(&mut self, song_time: f64, conditions: Conditions) -> Micros {
+        let time = self.game_time(song_time, Some(conditions));
+        if !self.game.as_ref().is_some_and(Game::awaits_input) {
+            return time;
+        }
+        if self.precise_input {
+            input::want_polling();
+        }
+        time - micros((song_time - conditions.input_horizon).max(0.0))
     }
 
     /// Asks for a lane at the time of the input that is being handled.
     pub(super) fn request_now(this: Gd<Self>, action: Action, lane: usize) {
-        let Some(mut conductor) = this.bind().live_conductor() else {
-            return Self::announce_lane(&this, action, lane);
+        let read = |conductor: &mut Conductor| {
+            let stands_still = conductor.is_paused() || conductor.get_count_in() > 0.0;
+            (conductor.input_time(), stands_still, conductor.conditions())
         };
-        // Beats and notes that were due before it are announced first.
-        Conductor::dispatch(&mut conductor);
+        let conductor = this.bind().live_conductor();
+        let reading = conductor.and_then(|mut conductor| {
+            let mut bound = conductor.bind_mut();
+            if bound.pass_quietly() {
+                return Some(read(&mut bound));
+            }
+            drop(bound);
+            // Beats and notes that were due before it are announced first.
+            Conductor::dispatch(&mut conductor);
+            let conductor = this
+                .is_instance_valid()
+                .then(|| this.bind().live_conductor());
+            Some(read(&mut conductor??.bind_mut()))
+        });
         if !this.is_instance_valid() {
             return;
         }
-        let Some(mut conductor) = this.bind().live_conductor() else {
+        let Some((song_time, stands_still, conditions)) = reading else {
             return Self::announce_lane(&this, action, lane);
-        };
-        let (song_time, stands_still, conditions) = {
-            let mut conductor = conductor.bind_mut();
-            (
-                conductor.input_time(),
-                conductor.is_paused() || conductor.get_count_in() > 0.0,
-                conductor.conditions(),
-            )
         };
         let action = if stands_still && action == Action::Press {
             Action::Grip
@@ -161,9 +179,12 @@ impl Judge {
         if judge.game().has_seen(request.id) || judge.is_replaying() {
             return judge.game().request(request);
         }
+        let is_anything_due = judge.game().has_event_by(request.time);
         drop(judge);
-        // What was due before it comes first, and a handler of that may yet change the tempo.
-        Self::announce_events(this.clone(), |_| Some(request.time));
+        if is_anything_due {
+            // That comes first, and a handler of it may yet change the tempo.
+            Self::announce_events(this.clone(), |_| Some(request.time));
+        }
         if this.is_instance_valid() {
             Self::submit(this, |judge| {
                 judge.pressed_lanes[lane] = action == Action::Press;

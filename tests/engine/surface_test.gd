@@ -1,0 +1,89 @@
+## Holds the classes to the list in samples/surface.txt. A line may be added, and never taken away.
+extends "../support/test_case.gd"
+
+## The chart editor's own, and the engine's glue.
+const PRIVATE = "^_|Loader$|Saver$|Import|Plugin$|Tap|Draft"
+
+
+func test_the_public_classes_are_as_they_were_released():
+	var path = get_script().resource_path.get_base_dir().path_join("samples/surface.txt")
+	var listed = FileAccess.get_file_as_string(path).split("\n", false)
+	var present = _native_lines() + _script_lines()
+	if OS.has_environment("RHYTHM_SURFACE_TO"):
+		FileAccess.open(OS.get_environment("RHYTHM_SURFACE_TO"), FileAccess.WRITE).store_line(
+			"\n".join(present)
+		)
+	for line in listed:
+		assert_true(line in present, "this is gone, which breaks users' programs: " + line)
+	for line in present:
+		assert_true(line in listed, "if this is meant to be public, add it: " + line)
+
+
+func _native_lines():
+	var private = RegEx.create_from_string(PRIVATE)
+	var lines = []
+	for name in ClassDB.get_class_list():
+		if ClassDB.class_get_api_type(name) != ClassDB.API_EXTENSION or private.search(name):
+			continue
+		var constants = {}
+		for constant in ClassDB.class_get_integer_constant_list(name, true):
+			constants[constant] = ClassDB.class_get_integer_constant(name, constant)
+		lines += _class_lines(
+			name,
+			ClassDB.get_parent_class(name),
+			{
+				"var": ClassDB.class_get_property_list(name, true),
+				"func": ClassDB.class_get_method_list(name, true),
+				"signal": ClassDB.class_get_signal_list(name, true),
+			},
+			constants
+		)
+	lines.sort()
+	return lines
+
+
+func _script_lines():
+	var lines = []
+	for info in ProjectSettings.get_global_class_list():
+		if info.path.begins_with("res://addons/rhythm/"):
+			var script = load(info.path)
+			var members = {
+				"var": script.get_script_property_list(),
+				"func": script.get_script_method_list(),
+				"signal": script.get_script_signal_list(),
+			}
+			lines += _class_lines(info.class, "%s, in %s" % [info.base, info.path], members, {})
+	lines.sort()
+	return lines
+
+
+func _class_lines(name, base, members, constants):
+	var lines = ["%s extends %s" % [name, base]]
+	for constant in constants:
+		lines.append("%s const %s = %d" % [name, constant, constants[constant]])
+	for kind in members:
+		for member in members[kind].filter(_is_public):
+			var shape = _typed(member) if kind == "var" else _signature(member)
+			lines.append("%s %s %s" % [name, kind, shape])
+	return lines
+
+
+func _is_public(member):
+	var headings = PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP | PROPERTY_USAGE_CATEGORY
+	return member.name[0] not in "_@" and not member.get("usage", 0) & headings
+
+
+func _signature(method):
+	var arguments = method.args.map(_typed)
+	for back in method.default_args.size():
+		arguments[-1 - back] += " = " + var_to_str(method.default_args[-1 - back])
+	var result = " -> " + _type(method.return) if method.return.type != TYPE_NIL else ""
+	return "%s(%s)%s" % [method.name, ", ".join(arguments), result]
+
+
+func _typed(value):
+	return "%s: %s" % [value.name, _type(value)]
+
+
+func _type(value):
+	return value.class_name if value.class_name else type_string(value.type)
