@@ -130,9 +130,9 @@ func test_the_problem_list_goes_to_each_problem():
 	await until(func(): return part("ProblemsButton").text == "3")
 	part("ProblemsButton").button_pressed = true
 	assert_equal(
-		part("Problems").get_item_text(0), "Bar 1, beat 3, lane 1: a note is inside a hold"
+		part("Problems").get_item_tooltip(0), "Bar 1, beat 3, lane 1: a note is inside a hold"
 	)
-	assert_true("a.ogg: the file is missing" in part("Problems").get_item_text(2))
+	assert_true("a.ogg: the file is missing" in part("Problems").get_item_tooltip(2))
 	type([KEY_P, KEY_P])
 	assert_equal([desk.cursor, desk.lane, desk.draft.get_selection()], [40, 1, [3]])
 	part("Problems").item_selected.emit(0)

@@ -117,7 +117,9 @@ func test_a_file_changed_on_disk_is_reloaded_or_asked_about():
 	await _change_on_disk(path, text.replace('"beat": 1,', '"beat": 3,'))
 	assert_equal(rows_of(chart), [[0, 3, 0], [2, 0, 0]])
 	assert_true(part("Reload").is_visible_in_tree())
-	assert_true(not EditorInterface.is_object_edited(chart), "Godot will not save over the file")
+	assert_true(
+		not EditorInterface.call("is_object_edited", chart), "Godot will not save over the file"
+	)
 	expect_error("saved as chart-unsaved.rchart")
 	choose("Save")
 	assert_equal([path, path.get_basename() + "-unsaved.rchart"].map(_count_on_disk), [1, 2])
@@ -165,7 +167,9 @@ func test_one_key_runs_the_level_from_the_cursor_with_the_unsaved_chart():
 	await open(path)
 	type([KEY_F4])
 	assert_equal(part("Said").text, "Testing in Lanes.")
+	_plugin().hide_bottom_panel()
 	EditorInterface.stop_playing_scene()
+	await until(timeline.has_focus)
 	await open(write_chart())
 
 	EditorInterface.open_scene_from_path("res://level.tscn")
@@ -184,6 +188,15 @@ func test_one_key_runs_the_level_from_the_cursor_with_the_unsaved_chart():
 	assert_equal([report[0], _count_on_disk(path)], [3, 2])
 	assert_true(report[1] > 38.0, "it plays from beat 80")
 	choose("Save")
+
+
+func test_its_own_scenes_can_be_opened():
+	for scene in ["panel", "new_chart_dialog", "bars/toolbar", "test_run/lanes_level"]:
+		var path = "res://addons/rhythm/editor/%s.tscn" % scene
+		EditorInterface.open_scene_from_path(path)
+		await frames(3)
+		assert_equal(EditorInterface.get_edited_scene_root().scene_file_path, path)
+	EditorInterface.open_scene_from_path("res://addons/rhythm/editor/test_run/run.tscn")
 
 
 func test_it_is_disabled_in_mid_song_and_enabled_again():

@@ -36,12 +36,23 @@ var _palette_keys := PackedStringArray()
 @onready var _problems_button: Button = %ProblemsButton
 
 
+func _ready() -> void:
+	set_process(false)
+
+
+# Only while a test runs, for which Godot turns to its Output panel.
+func _process(_delta: float) -> void:
+	if not EditorInterface.is_playing_scene():
+		set_process(false)
+		come_forward()
+
+
 ## Nothing runs before this, so the scene can be opened and edited like any other.
 func set_up(library: Library) -> void:
 	_library = library
 	_recorder = Recorder.new(desk, _transport)
 	_launcher = Launcher.new(desk, library, _transport)
-	_launcher.started.connect(come_forward)
+	_launcher.started.connect(set_process.bind(true))
 	_handlers = [Moving.new(desk), Editing.new(desk), _recorder, _launcher]
 	_handlers.append_array([_timing, _files, _transport, _timeline, _problems, self])
 	_transport.set_up(desk)
@@ -117,12 +128,13 @@ func run(command: Array) -> void:
 	desk.changed.emit()
 
 
-## Stops the song and leaves the cursor where it began, or else selects nothing.
+## Stops the song and leaves the cursor where it began, or else turns to the chart as a whole.
 func escape() -> void:
 	if _transport.is_playing():
 		_transport.stop(false)
 	else:
 		desk.select([])
+		_files.inspect_chart()
 
 
 func focus_inspector() -> void:

@@ -50,7 +50,8 @@ func _notification(what: int) -> void:
 		_library.look_at_disk()
 
 
-func _shortcut_input(event: InputEvent) -> void:
+# Ahead of the docks, whose trees take any letter as a search.
+func _input(event: InputEvent) -> void:
 	var key := event as InputEventKey
 	if key != null and key.pressed and key.get_keycode_with_modifiers() == FOCUS_KEY:
 		_panel.come_forward()

@@ -30,7 +30,8 @@ func check() -> void:
 	var count: int = _problems.size() + (1 if _audio_problem else 0)
 	clear()
 	for index: int in count if visible else 0:
-		add_item(_describe(index))
+		add_item(_summarize(index))
+		set_item_tooltip(index, _describe(index))
 	counted.emit(count)
 
 
@@ -52,6 +53,12 @@ func next_problem() -> void:
 		select(maxi(index, 0))
 		ensure_current_is_visible()
 	_go_to(maxi(index, 0))
+
+
+func _summarize(index: int) -> String:
+	if index == _problems.size():
+		return "The audio cannot be played"
+	return "Bar %d: %s" % [_desk.draft.get_bar(_problems[index].beat) + 1, _problems[index].text]
 
 
 func _describe(index: int) -> String:

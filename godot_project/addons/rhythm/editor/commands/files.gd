@@ -5,6 +5,7 @@ extends Node
 ## A chart was made or opened by a command.
 signal opened
 
+const AudioMenu := preload("../audio_menu.gd")
 const Desk := preload("../model/desk.gd")
 const Document := preload("../model/document.gd")
 const Library := preload("../model/library.gd")
@@ -53,6 +54,10 @@ func pick_audio() -> void:
 
 func ask_for_new_chart(audio_path: String) -> void:
 	if audio_path.is_empty():
+		return
+	if audio_path.get_extension().to_lower() not in AudioMenu.EXTENSIONS:
+		var reason: String = "A chart needs an .ogg, .mp3 or .wav file, not %s." % audio_path
+		EditorInterface.get_editor_toaster().push_toast(reason, EditorToaster.SEVERITY_WARNING)
 		return
 	var stream: AudioStream = load(audio_path) as AudioStream
 	if stream != null:

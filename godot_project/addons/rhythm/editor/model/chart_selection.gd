@@ -7,7 +7,7 @@ const Desk := preload("desk.gd")
 const TITLES: Dictionary[String, String] = {
 	"tempo": "Tempo Change", "stop": "Stop", "delay": "Delay", "speed": "Scroll Speed", "cue": "Cue"
 }
-## Each property's type, and its range if it has one. The keyboard goes to the first that is shown.
+## Each property's type, and its hint. The keyboard goes to the first that is shown.
 const FIELDS: Dictionary[StringName, Array] = {
 	&"kind": [TYPE_STRING, ""],
 	&"name": [TYPE_STRING, ""],
@@ -18,7 +18,11 @@ const FIELDS: Dictionary[StringName, Array] = {
 	&"beat": [TYPE_FLOAT, "0,1000,0.001,or_greater,or_less,hide_slider"],
 	&"lane": [TYPE_INT, "0,31,1"],
 	&"length": [TYPE_FLOAT, "0,64,0.001,or_greater,hide_slider,suffix:beats"],
-	&"data": [TYPE_DICTIONARY, ""],
+	# Its keys are text, and its values of any type.
+	&"data": [TYPE_DICTIONARY, "4:;0:"],
+}
+const HINTS: Dictionary[int, PropertyHint] = {
+	TYPE_STRING: PROPERTY_HINT_NONE, TYPE_DICTIONARY: PROPERTY_HINT_TYPE_STRING
 }
 
 var _desk: Desk
@@ -37,8 +41,8 @@ func _get_property_list() -> Array[Dictionary]:
 	for field: StringName in FIELDS:
 		if values.has(field):
 			var limits: String = FIELDS[field][1]
-			var hint: PropertyHint = PROPERTY_HINT_RANGE if limits else PROPERTY_HINT_NONE
 			var type: int = FIELDS[field][0]
+			var hint: PropertyHint = HINTS.get(type, PROPERTY_HINT_RANGE)
 			list.append({"name": field, "type": type, "hint": hint, "hint_string": limits})
 	return list
 

@@ -41,7 +41,15 @@ func get_name() -> String:
 
 ## Has Godot save an unsaved chart with its other resources. "Save & Quit" saves nothing else.
 func offer_to_godot(is_offered: bool) -> void:
-	EditorInterface.set_object_edited(chart, is_offered and is_unsaved() and not has_conflict)
+	if is_offered and is_unsaved() and not has_conflict:
+		# Godot 4.4 has no other way to mark a resource as edited, and none to take the mark off.
+		var marker := UndoRedo.new()
+		marker.create_action("")
+		marker.add_do_method(chart.get_note_count)
+		marker.commit_action()
+		marker.free()
+	elif EditorInterface.has_method(&"set_object_edited"):
+		EditorInterface.call(&"set_object_edited", chart, false)
 
 
 ## Writes over the file, whatever is in it.

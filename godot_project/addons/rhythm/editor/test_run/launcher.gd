@@ -2,7 +2,7 @@
 extends RefCounted
 ## Starts the game on a level, with the chart as it is now and from the cursor.
 
-## The game has been started, for which Godot turns to its Output panel.
+## The game has been started.
 signal started
 
 const Desk := preload("../model/desk.gd")

@@ -31,7 +31,6 @@ var ink: Color
 var paper: Color
 var strip: Color
 var accent: Color
-var alarm: Color
 
 
 func read(control: Control) -> void:
@@ -39,7 +38,6 @@ func read(control: Control) -> void:
 	font_size = roundi(control.get_theme_font_size(&"font_size", &"Label") * 0.85)
 	ink = control.get_theme_color(&"mono_color", &"Editor")
 	accent = control.get_theme_color(&"accent_color", &"Editor")
-	alarm = control.get_theme_color(&"error_color", &"Editor")
 	var base: Color = control.get_theme_color(&"base_color", &"Editor")
 	paper = base.lerp(ink.inverted(), 0.45)
 	strip = paper.lerp(ink, 0.06)
