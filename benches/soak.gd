@@ -63,6 +63,8 @@ func _meddle() -> void:
 
 ## Pressing any button but the title's, one of which quits.
 func _press_a_button() -> void:
+	for dialog: Window in root.get_embedded_subwindows():
+		dialog.hide()
 	var buttons: Array[Node] = current_scene.find_children("*", "Button", true, false).filter(
 		_can_be_pressed
 	)
@@ -71,8 +73,8 @@ func _press_a_button() -> void:
 
 
 func _can_be_pressed(button: Button) -> bool:
-	var is_in_a_dialog: bool = button.get_viewport() != root
-	return button.is_visible_in_tree() and not button.disabled and not is_in_a_dialog
+	var opens_a_folder: bool = button.tooltip_text.begins_with("Opens the folder")
+	return button.is_visible_in_tree() and not button.disabled and not opens_a_folder
 
 
 func _send(code: Key, is_down: bool) -> void:

@@ -35,6 +35,9 @@ var _outcome: Outcome = Outcome.new()
 
 
 func _ready() -> void:
+	# The chart editor's test hands its chart straight to the player.
+	if _chart_player.chart != null:
+		setup.choose_alone(_chart_player.chart)
 	var chart: RhythmChart = setup.chart
 	var rules: RhythmRules = RhythmRules.preset("lanes")
 	rules.max_life = MAX_LIFE if setup.has_life_gauge else 0

@@ -36,3 +36,11 @@ func describe(is_replay: bool = false) -> String:
 	if is_replay:
 		return "%s · %s" % [difficulty, tr("Replay")]
 	return "%s · %s" % [difficulty, tr("Auto-play")] if is_watching else difficulty
+
+
+## Chooses a chart that came from no list of songs.
+func choose_alone(lone_chart: RhythmChart) -> void:
+	chart = lone_chart
+	song = Song.new()
+	song.charts.append(chart)
+	song.folder = Song.FOLDER

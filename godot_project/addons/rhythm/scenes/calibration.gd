@@ -1,3 +1,4 @@
+@icon("../icons/calibrator.svg")
 class_name RhythmCalibration
 extends CenterContainer
 ## A whole calibration screen: it measures both offsets, tests them, and keeps named profiles.

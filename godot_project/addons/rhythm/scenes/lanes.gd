@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/rhythm_lanes.svg")
 class_name RhythmLanes
 extends Control
 ## Shows a [Judge]'s notes falling down lanes to a line, and takes taps on those lanes.
@@ -45,6 +46,7 @@ const LightsLayer := preload("lanes/lights.gd")
 @export var missed_color: Color = Color("565078")
 
 var _track: Track = Track.new()
+var _drawn_look: int = 0
 
 @onready var _board: BoardLayer = get_node_or_null(^"Board")
 @onready var _notes: NotesLayer = get_node_or_null(^"Notes")
@@ -61,6 +63,8 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	if Engine.is_editor_hint() and not _has_new_look():
+		return
 	_fit_track()
 	_touch_area.slide = slide
 	_board.queue_redraw()
@@ -74,6 +78,16 @@ func _get_configuration_warnings() -> PackedStringArray:
 	if judge == null:
 		return ["Set Judge to the Judge node whose notes these lanes should show."]
 	return []
+
+
+## Redrawing on every frame would keep the editor from resting.
+func _has_new_look() -> bool:
+	var lane_count: int = judge.chart_player.get_lane_count() if judge and judge.chart_player else 0
+	var shape: Array = [size, lane_count, show_keys, perspective, max_lane_width, line_margin]
+	var look: int = hash([shape, lane_colors, board_color, rail_color])
+	var is_new: bool = look != _drawn_look
+	_drawn_look = look
+	return is_new
 
 
 func _wire() -> void:

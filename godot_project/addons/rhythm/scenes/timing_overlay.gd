@@ -1,3 +1,4 @@
+@icon("../icons/rhythm_timing_overlay.svg")
 class_name RhythmTimingOverlay
 extends CanvasLayer
 ## Shows the clock's health, the offsets, the errors, and why each press did what it did.

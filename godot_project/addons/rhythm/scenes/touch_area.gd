@@ -1,4 +1,5 @@
 @tool
+@icon("../icons/rhythm_touch_area.svg")
 class_name RhythmTouchArea
 extends Control
 ## Turns the mouse and any number of fingers into a [Judge]'s lane presses.

@@ -79,6 +79,8 @@ impl Conductor {
             let hook = Callable::from_linked_fn("Conductor", &this.clone(), move |_| {
                 Self::run_frame(&mut this);
             });
+            // As the editor closes, the bindings warn of each bare Rust callable that was connected.
+            let hook = hook.bind(vslice![0]);
             tree.connect(FRAME_SIGNAL, &hook);
             self.frame_hook = Some(hook);
         }
