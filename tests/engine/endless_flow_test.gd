@@ -69,7 +69,9 @@ func test_the_flame_lands_on_the_next_note_after_55_hundredths_of_a_beat():
 		run.conductor.seek(run.conductor.beat_to_time(beat))
 		await frames()
 		var gap = field.flame.position.distance_to(field.get_note_position(2))
-		assert_equal(gap <= field.NOTE_RADIUS, beat > 1.5, beat)
+		# Within one lane, its arc may pass over the note on the way.
+		var has_landed = gap <= field.NOTE_RADIUS and field.flame.flight > 0.999
+		assert_equal(has_landed, beat > 1.5, beat)
 
 
 func test_hits_and_misses_show_in_the_flame_and_a_combo_raises_a_banner():

@@ -66,6 +66,18 @@ func test_the_profile_page():
 	assert_equal(_printed_by(_blocks("profile")[0]), [["A new record, on day 1 of the streak"]])
 
 
+func test_the_ring_page():
+	var spectrum = RhythmSpectrum.new()
+	spectrum.conductor = conductor
+	var parts = [spectrum, Node2D.new(), Node2D.new()]
+	var host = _host(_blocks("ring")[0], parts)
+	for index in 3:
+		parts[index].name = ["RhythmSpectrum", "Speaker", "Flash"][index]
+	conductor.stream = load(SONG)
+	conductor.play(20.0)
+	await until(func(): return host.get_node("Speaker").scale.x > 1.01)
+
+
 ## Its blocks are quoted from a game that has tests of its own.
 func test_the_pulse_page():
 	var source = FileAccess.get_file_as_string("res://scenes/pulse/game.gd").replace("\t", "")

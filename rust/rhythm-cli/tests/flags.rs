@@ -1,0 +1,32 @@
+//! Holds the commands to their released flags. A flag may be added, and never taken away.
+
+use std::process::Command;
+
+const FLAGS: [(&str, &str); 5] = [
+    ("notes", "-h --help --track --lanes --pitches"),
+    ("check", "-h --help --track --lanes --pitches"),
+    (
+        "convert",
+        "-o --output --to --force -h --help --track --lanes --pitches",
+    ),
+    ("analyze", "--json --click --force -h --help"),
+    (
+        "generate",
+        "-o --output -d --difficulty -l --lanes --no-holds --seed --force -h --help --reading \
+         --tempo-from --bpm --first-beat",
+    ),
+];
+
+#[test]
+fn each_command_has_the_flags_that_it_was_released_with() {
+    for (command, released) in FLAGS {
+        let mut rhythm = Command::new(env!("CARGO_BIN_EXE_rhythm"));
+        let help = rhythm.args([command, "-h"]).output().unwrap().stdout;
+        let help = String::from_utf8(help).unwrap();
+        let flags = help.lines().flat_map(|line| {
+            let words = line.split([' ', ',']).filter(|word| !word.is_empty());
+            words.take_while(|word| word.starts_with('-'))
+        });
+        assert_eq!(flags.collect::<Vec<_>>().join(" "), released, "{command}");
+    }
+}
