@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::{Platform, zig};
 use crate::Workspace;
@@ -42,10 +42,11 @@ fn builder(platform: Platform, target: &str) -> Result<Command> {
     let mut command = cargo();
     match platform {
         Platform::Android => {
-            cargo().args(["ndk", "--version"]).capture().context(
+            ensure!(
+                cargo().args(["ndk", "--version"]).capture().is_ok(),
                 "Android needs cargo-ndk and the NDK: run `cargo install cargo-ndk`, install \
-                 \"NDK (Side by side)\" in Android Studio's SDK Manager, and set ANDROID_NDK_HOME",
-            )?;
+                 \"NDK (Side by side)\" in Android Studio's SDK Manager, and set ANDROID_NDK_HOME"
+            );
             command.args(["ndk", "--platform", OLDEST_ANDROID_API]);
             command.args(["--target", target, "build"]);
         }
