@@ -59,6 +59,10 @@ impl Godot {
             .env("GODOT_SILENCE_ROOT_WARNING", "1")
             .arg("--path")
             .arg(project);
+        if self.linux_template().is_some() {
+            // The Mesa that was unpacked with it can crash on a cache that the system's own uses.
+            command.env("MESA_SHADER_CACHE_DISABLE", "true");
+        }
         command
     }
 

@@ -55,7 +55,16 @@ fn builder(platform: Platform, target: &str) -> Result<Command> {
             command.arg(format!("--target={target}.{OLDEST_GLIBC}"));
         }
         _ if platform == Platform::host()? => _ = command.args(["build", "--target", target]),
-        _ => {
+        // Zig would export every symbol, which is more than a DLL can hold.
+        Platform::Windows => {
+            let mut linker = Command::new("x86_64-w64-mingw32-gcc");
+            ensure!(
+                linker.arg("--version").capture().is_ok(),
+                "Windows needs MinGW-w64: on Debian, install gcc-mingw-w64-x86-64"
+            );
+            command.args(["build", "--target", target]);
+        }
+        Platform::Macos => {
             command = zig::zigbuild()?;
             command.args(["--target", target]);
         }
