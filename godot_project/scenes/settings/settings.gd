@@ -3,8 +3,6 @@ extends "res://scenes/shared/menu.gd"
 
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 
-const CALIBRATION: String = "res://scenes/settings/calibration.tscn"
-
 ## The scene to go back to.
 var back_path: String = Stage.TITLE
 ## What that scene needs to carry on where it was.
@@ -41,7 +39,7 @@ func _on_calibration_requested() -> void:
 	var here: Dictionary[StringName, Variant] = {
 		&"back_path": back_path, &"back_properties": back_properties, &"page": page
 	}
-	Stage.go(CALIBRATION, {&"back_properties": here})
+	Stage.go(Stage.CALIBRATION, {&"back_properties": here})
 
 
 func _on_back_requested() -> void:
