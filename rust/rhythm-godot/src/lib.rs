@@ -9,6 +9,7 @@ mod chart_player;
 mod conductor;
 mod data;
 mod files;
+mod first_import;
 mod generation;
 mod input;
 mod judge;
