@@ -1,7 +1,6 @@
 ## Plays the four games at random for a long time, with pauses, seeks and changes of scene.
 ##
 ## It prints the engine's objects and the process's memory at the title screen, ten times in all.
-## The minutes are its one argument.
 extends SceneTree
 
 const TITLE: String = "res://scenes/title/title.tscn"
@@ -13,6 +12,7 @@ const GAMES: PackedStringArray = [
 	"res://scenes/settings/settings.tscn",
 ]
 const KEYS: Array[Key] = [KEY_A, KEY_S, KEY_D, KEY_F, KEY_J, KEY_K, KEY_L, KEY_SEMICOLON]
+const MINUTES: float = 30.0
 const READINGS: int = 10
 
 var _random := RandomNumberGenerator.new()
@@ -24,10 +24,9 @@ func _initialize() -> void:
 	_random.seed = 3
 	await process_frame
 	root.size = Vector2i(1280, 720)
-	var minutes: float = OS.get_cmdline_user_args()[0].to_float()
 	print("minute  objects  orphans  resident MB")
 	for reading: int in READINGS:
-		while Time.get_ticks_msec() < (reading + 1) * minutes * 60_000 / READINGS:
+		while Time.get_ticks_msec() < (reading + 1) * MINUTES * 60_000 / READINGS:
 			await _go(GAMES[_random.randi() % GAMES.size()])
 			for frame: int in _random.randi_range(60, 1200):
 				await process_frame

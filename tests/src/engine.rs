@@ -4,25 +4,15 @@ use std::env;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use wait_timeout::ChildExt;
-use xtask::{Godot, Workspace};
+use xtask::{Godot, Workspace, keep_within};
 
 use crate::log;
 use crate::sound_server::SoundServer;
 use crate::test_file::TestFile;
 
-/// Where Godot looks for `user://` and its caches on Linux, macOS and Windows.
-pub const USER_FOLDERS: [&str; 6] = [
-    "XDG_DATA_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_CACHE_HOME",
-    "HOME",
-    "APPDATA",
-    "LOCALAPPDATA",
-];
 /// Has glibc overwrite freed memory at once, so that using it crashes instead of going unnoticed.
 const POISON: [(&str, &str); 2] = [
     ("MALLOC_PERTURB_", "165"),
@@ -30,29 +20,27 @@ const POISON: [(&str, &str); 2] = [
 ];
 
 pub struct Engine {
-    godot: Godot,
-    workspace: Arc<Workspace>,
+    pub godot: Godot,
+    pub workspace: Workspace,
     runner: PathBuf,
-    shared: PathBuf,
 }
 
 impl Engine {
-    pub fn prepare(workspace: &Arc<Workspace>) -> Result<Self> {
+    pub fn prepare(workspace: Workspace) -> Result<Self> {
         let godot = Godot::find_or_install()?;
         if env::var_os("RHYTHM_SKIP_BUILD").is_none_or(|value| value.is_empty() || value == "0") {
             workspace.prepare_project(&godot)?;
         }
         Ok(Self {
             godot,
-            workspace: Arc::clone(workspace),
             runner: workspace.root().join("tests/support/runner.gd"),
-            shared: workspace.root().with_file_name("shared"),
+            workspace,
         })
     }
 
     /// What this machine lacks for `file`, if anything.
     pub fn cannot_run(&self, file: &TestFile) -> Option<&'static str> {
-        if file.needs_shared && !self.shared.is_dir() {
+        if file.needs_shared && !self.workspace.shared().is_dir() {
             Some("the folder ../shared is absent")
         } else if file.needs_pulseaudio && !SoundServer::is_installed() {
             Some("pulseaudio is not installed")
@@ -102,12 +90,11 @@ impl Engine {
             Some(server) => server.connect(command.args(["--display-driver", "headless"])),
             None => command.arg("--headless"),
         };
-        let mut child = command
+        let mut child = keep_within(&mut command, home.path())
             .env("RHYTHM_TEST_FILE", &file.path)
             .env("RHYTHM_TEST_RUN", run.to_string())
-            .env("RHYTHM_SHARED", &self.shared)
+            .env("RHYTHM_SHARED", self.workspace.shared())
             .env("RHYTHM_ONLY", only)
-            .envs(USER_FOLDERS.map(|name| (name, home.path())))
             .envs(POISON)
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)

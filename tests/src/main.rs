@@ -26,10 +26,10 @@ type Body = Box<dyn FnOnce(&Engine) -> Result<Completion> + Send>;
 
 fn main() -> Result<ExitCode> {
     let arguments = Arguments::from_args();
-    let workspace = Arc::new(Workspace::locate()?);
+    let workspace = Workspace::locate()?;
     let folder = workspace.root().join("tests");
     // Lazy, so that listing the tests or filtering them all out builds nothing.
-    let engine = Arc::new(LazyLock::new(move || Engine::prepare(&workspace)));
+    let engine = Arc::new(LazyLock::new(move || Engine::prepare(workspace)));
     let trial = |name: String, body: Body| {
         let engine = Arc::clone(&engine);
         Trial::ignorable_test(name, move || {

@@ -2,8 +2,8 @@
 
 mod analysis;
 mod charts;
-mod editor;
-mod timing;
+mod clock;
+mod scripts;
 
 use std::path::PathBuf;
 
@@ -21,8 +21,10 @@ pub enum Bench {
     Input,
     /// The cost of a note and of a frame
     Cost,
-    /// A simulated hour of play
+    /// The clock's drift in a simulated hour
     Hour,
+    /// The cost of a note in a simulated hour of Endless
+    Endless,
     /// Ring's shader with and without its first pass (needs Xvfb)
     Tunnel,
     /// Reading charts, against Python's simfile (needs Python and ../shared)
@@ -46,13 +48,14 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
         let about = bench.to_possible_value().unwrap_or_default();
         println!("\n== {}", about.get_name());
         let outcome = match bench {
-            Bench::Clock => timing::clock(workspace, godot),
-            Bench::Input => timing::input(workspace, godot),
-            Bench::Cost => timing::cost(workspace, godot),
-            Bench::Editor => editor::run(workspace, godot),
-            Bench::Tunnel => timing::in_a_window(workspace, godot, "tunnel.gd"),
-            Bench::Soak => timing::soak(workspace, godot),
-            Bench::Hour => timing::hour(workspace),
+            Bench::Clock => clock::recorded(workspace, godot),
+            Bench::Hour => clock::simulated_hour(workspace),
+            Bench::Input => scripts::in_a_window(workspace, godot, "input.gd"),
+            Bench::Tunnel => scripts::in_a_window(workspace, godot, "tunnel.gd"),
+            Bench::Cost => scripts::headless(workspace, godot, "cost.gd"),
+            Bench::Endless => scripts::headless(workspace, godot, "endless.gd"),
+            Bench::Soak => scripts::headless(workspace, godot, "soak.gd"),
+            Bench::Editor => scripts::in_the_editor(workspace, godot, "editor.gd"),
             Bench::Analysis => analysis::run(workspace),
             Bench::Charts => charts::run(workspace),
         };
@@ -67,7 +70,7 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
 
 /// A file or a folder of the reference material that is kept beside the checkout.
 fn shared(workspace: &Workspace, path: &str) -> Result<PathBuf> {
-    let full = workspace.root().with_file_name("shared").join(path);
+    let full = workspace.shared().join(path);
     ensure!(full.exists(), "../shared/{path} is absent");
     Ok(full)
 }

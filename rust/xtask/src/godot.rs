@@ -4,18 +4,28 @@ pub(crate) mod cache;
 mod debian;
 mod official;
 
+use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::command::CommandExt;
 
-const EXTENSION_FILE: &str = "res://rhythm.gdextension";
 const OLDEST_VERSION: (u32, u32) = (4, 4);
 const PROGRAM_NAMES: [&str; 2] = ["godot", "godot4"];
+/// Where Godot looks for `user://`, its settings and its caches on Linux, macOS and Windows.
+const USER_FOLDERS: [&str; 6] = [
+    "XDG_DATA_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_CACHE_HOME",
+    "HOME",
+    "APPDATA",
+    "LOCALAPPDATA",
+];
+/// Containers run everything as root.
+const NO_ROOT_WARNING: (&str, &str) = ("GODOT_SILENCE_ROOT_WARNING", "1");
 
 /// A Godot editor that is new enough for the extension.
 pub struct Godot {
@@ -54,11 +64,7 @@ impl Godot {
     /// A command that runs this Godot on the project in `project`.
     pub fn command(&self, project: &Path) -> Command {
         let mut command = Command::new(&self.path);
-        // Containers run everything as root.
-        command
-            .env("GODOT_SILENCE_ROOT_WARNING", "1")
-            .arg("--path")
-            .arg(project);
+        command.envs([NO_ROOT_WARNING]).arg("--path").arg(project);
         if self.linux_template().is_some() {
             // The Mesa that was unpacked with it can crash on a cache that the system's own uses.
             command.env("MESA_SHADER_CACHE_DISABLE", "true");
@@ -66,20 +72,14 @@ impl Godot {
         command
     }
 
-    /// Imports a project that has the extension.
+    /// Imports a project, and passes on what Godot complains of.
     pub fn import(&self, project: &Path) -> Result<()> {
         let import = || {
             self.command(project)
                 .args(["--headless", "--import"])
                 .capture()
         };
-        let data = project.join(".godot");
-        let list = data.join("extension_list.cfg");
-        let listed = fs::read_to_string(&list).unwrap_or_default();
-        if !listed.lines().any(|line| line == EXTENSION_FILE) {
-            // Godot aborts at the end of an import during which it discovered an extension.
-            fs::create_dir_all(&data)?;
-            fs::write(&list, format!("{EXTENSION_FILE}\n{listed}"))?;
+        if !project.join(".godot/imported").exists() {
             // A first pass complains of the translations and fonts that it has yet to import.
             import()?;
         }
@@ -102,6 +102,13 @@ impl Godot {
         require_version(Command::new(&path))?;
         Ok(Self { path })
     }
+}
+
+/// Has the Godot or the game that `command` starts keep its files in `home`, not with the user's.
+pub fn keep_within<'a>(command: &'a mut Command, home: &Path) -> &'a mut Command {
+    command
+        .envs(USER_FOLDERS.map(|name| (name, home)))
+        .envs([NO_ROOT_WARNING])
 }
 
 fn require_version(mut godot: Command) -> Result<()> {

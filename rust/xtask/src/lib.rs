@@ -6,8 +6,9 @@ pub mod dist;
 mod command;
 mod godot;
 mod lock;
+mod project;
 mod scratch;
 mod workspace;
 
-pub use godot::Godot;
+pub use godot::{Godot, keep_within};
 pub use workspace::Workspace;

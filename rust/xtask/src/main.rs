@@ -25,7 +25,7 @@ enum Task {
     Bench { benches: Vec<Bench> },
     /// Build a platform's release libraries into dist/bin
     Library { platform: Platform },
-    /// Write dist/rhythm-addon.zip, with this platform's library and all that are in dist/bin
+    /// Write dist/rhythm-addon.zip, with this platform's library and the others in dist/bin
     Package,
     /// Export the demo into dist/PLATFORM
     Export { platform: Platform },

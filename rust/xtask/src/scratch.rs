@@ -3,11 +3,18 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::Workspace;
+use crate::{Workspace, project};
 
-const CONTENTS: [&str; 3] = ["addons/rhythm", "songs/paper_comets", "rhythm.gdextension"];
+/// With what has been imported, the editor's first start logs nothing.
+const CONTENTS: [&str; 5] = [
+    "addons/rhythm",
+    "songs/paper_comets",
+    "rhythm.gdextension",
+    ".godot/imported",
+    ".godot/extension_list.cfg",
+];
 /// A game that the editor starts has no window either.
 const SETTINGS: &str = r#"config_version=5
 
@@ -42,15 +49,9 @@ impl Workspace {
     /// Makes such a project in `folder`, where the editor may change what it likes. When it opens,
     /// it runs `script`, a tool script that extends `SceneTree`.
     pub fn make_scratch_project(&self, folder: &Path, script: &Path) -> Result<()> {
-        let project = self.project();
-        fs::create_dir_all(folder.join(".godot"))?;
-        // With what has been imported, the editor's first start logs nothing.
-        for path in CONTENTS
-            .iter()
-            .chain(&[".godot/imported", ".godot/extension_list.cfg"])
-        {
-            copy(&project.join(path), &folder.join(path))
-                .with_context(|| format!("cannot copy {path}"))?;
+        let demo = self.project();
+        for path in CONTENTS {
+            project::copy(&demo, &project::files(&demo, path)?, folder)?;
         }
         let driver = folder.join("addons/driver");
         fs::create_dir(&driver)?;
@@ -59,18 +60,4 @@ impl Workspace {
         fs::write(driver.join("plugin.gd"), source)?;
         Ok(fs::write(folder.join("project.godot"), SETTINGS)?)
     }
-}
-
-fn copy(source: &Path, target: &Path) -> Result<()> {
-    for entry in walkdir::WalkDir::new(source) {
-        let entry = entry?;
-        let within = entry.path().strip_prefix(source)?;
-        let copy: std::path::PathBuf = target.join(within).components().collect();
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(copy)?;
-        } else {
-            fs::copy(entry.path(), copy)?;
-        }
-    }
-    Ok(())
 }

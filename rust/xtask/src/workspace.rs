@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use crate::command::CommandExt;
 use crate::dist::Platform;
+use crate::project::LIBRARY_FOLDER;
 use crate::{Godot, lock};
 
 /// The checkout that Cargo is running in.
@@ -48,6 +49,11 @@ impl Workspace {
         self.root.join("godot_project")
     }
 
+    /// The reference material that may be kept beside the checkout.
+    pub fn shared(&self) -> PathBuf {
+        self.root.with_file_name("shared")
+    }
+
     /// Where Cargo builds.
     pub fn target(&self) -> &Path {
         &self.target
@@ -57,7 +63,7 @@ impl Workspace {
     pub fn installed_library(&self) -> Result<PathBuf> {
         let architecture = consts::ARCH.replace("aarch64", "arm64");
         let name = Platform::host()?.shipped_library(&architecture);
-        Ok(self.project().join("addons/rhythm/bin").join(name))
+        Ok(self.project().join(LIBRARY_FOLDER).join(name))
     }
 
     /// Builds the extension, puts it in the addon and imports the project.

@@ -17,7 +17,6 @@ const PEER: [&str; 2] = ["simfile==2.1.1", "setuptools<80"];
 const NOTES: [usize; 2] = [50_000, 500_000];
 
 pub fn run(workspace: &Workspace) -> Result<()> {
-    workspace.build_cli()?;
     let rhythm = workspace.target().join("release/rhythm");
     let folder = tempfile::tempdir()?;
     println!(

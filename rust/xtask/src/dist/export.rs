@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{LIBRARY_FOLDER, Platform, sources};
+use super::Platform;
 use crate::command::CommandExt;
+use crate::project::{self, LIBRARY_FOLDER};
 use crate::{Godot, Workspace};
 
 const PRESETS: &str = "export_presets.cfg";
@@ -22,13 +23,10 @@ pub fn export(
     libraries: &[PathBuf],
     folder: &Path,
 ) -> Result<PathBuf> {
-    let (project, copy) = (workspace.project(), tempfile::tempdir()?);
+    let (demo, copy) = (workspace.project(), tempfile::tempdir()?);
     let copy = copy.path();
-    fs::create_dir_all(copy.join(LIBRARY_FOLDER))?;
-    for source in sources(&project, "")? {
-        fs::create_dir_all(copy.join(&source).with_file_name(""))?;
-        fs::copy(project.join(&source), copy.join(&source))?;
-    }
+    project::copy(&demo, &project::sources(&demo, "")?, copy)?;
+    fs::create_dir(copy.join(LIBRARY_FOLDER))?;
     // The editor needs this machine's library, whatever the game is for.
     for library in [workspace.installed_library()?].iter().chain(libraries) {
         let name = library.file_name().unwrap_or_default();

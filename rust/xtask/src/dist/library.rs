@@ -1,22 +1,31 @@
 //! Stripped release libraries, gathered in `dist/bin`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 
 use super::{Platform, zig};
-use crate::Workspace;
 use crate::command::CommandExt;
 use crate::workspace::cargo;
+use crate::{Workspace, project};
 
 /// That of Debian 10, Ubuntu 18.10 and RHEL 8.
 const OLDEST_GLIBC: &str = "2.28";
 /// Godot's own minimum.
 const OLDEST_ANDROID_API: &str = "24";
+/// What the extension is built from.
+const SOURCES: [&str; 4] = [
+    "Cargo.lock",
+    "rust/rhythm-core/src",
+    "rust/rhythm-analysis/src",
+    "rust/rhythm-godot/src",
+];
 
-pub(super) fn folder(workspace: &Workspace) -> PathBuf {
+fn folder(workspace: &Workspace) -> PathBuf {
     workspace.root().join("dist/bin")
 }
 
@@ -36,6 +45,33 @@ pub fn build_libraries(workspace: &Workspace, platform: Platform) -> Result<Vec<
         Ok(shipped)
     };
     platform.targets().iter().map(build).collect()
+}
+
+/// The libraries that were built after their sources last changed. An older one could lack
+/// something that the addon's scripts call.
+pub(super) fn up_to_date(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let modified = |path: &Path| fs::metadata(path)?.modified();
+    let mut last_change = SystemTime::UNIX_EPOCH;
+    for path in SOURCES {
+        for file in project::files(workspace.root(), path)? {
+            last_change = last_change.max(modified(&workspace.root().join(file))?);
+        }
+    }
+    let mut libraries = Vec::new();
+    for platform in Platform::value_variants() {
+        let path = |(_, architecture): &(&str, &str)| {
+            folder(workspace).join(platform.shipped_library(architecture))
+        };
+        let paths: Vec<PathBuf> = platform.targets().iter().map(path).collect();
+        let is_new = |path: &PathBuf| modified(path).is_ok_and(|time| time >= last_change);
+        if paths.iter().all(is_new) {
+            libraries.extend(paths);
+        } else {
+            let name = platform.name();
+            eprintln!("Leaving out {name}: run `cargo xtask library {name}` to have it in the zip");
+        }
+    }
+    Ok(libraries)
 }
 
 fn builder(platform: Platform, target: &str) -> Result<Command> {
@@ -76,9 +112,8 @@ fn require_standard_library(target: &str) -> Result<()> {
     let folder = Command::new("rustc")
         .args(["--print", "target-libdir", "--target", target])
         .read()?;
-    let is_built_here = env::var_os("CARGO_UNSTABLE_BUILD_STD").is_some();
     ensure!(
-        is_built_here || Path::new(folder.trim()).is_dir(),
+        Path::new(folder.trim()).is_dir(),
         "Rust's library for {target} is missing: run `rustup target add {target}`"
     );
     Ok(())

@@ -8,18 +8,15 @@ use anyhow::Result;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{LIBRARY_FOLDER, library, licences, sources};
+use super::{library, licences};
 use crate::Workspace;
+use crate::project::{LIBRARY_FOLDER, sources};
 
 const ADDON: &str = "addons/rhythm";
 
-/// Zips the addon with every library that is in `dist/bin`, and gives the file.
+/// Zips the addon with the libraries in `dist/bin` that are up to date, and gives the file.
 pub fn package(workspace: &Workspace) -> Result<PathBuf> {
-    let mut libraries = Vec::new();
-    for entry in fs::read_dir(library::folder(workspace))? {
-        libraries.push(entry?.path());
-    }
-    libraries.sort();
+    let libraries = library::up_to_date(workspace)?;
     let path = workspace.root().join("dist/rhythm-addon.zip");
     write_zip(workspace, &libraries, &path)?;
     Ok(path)
