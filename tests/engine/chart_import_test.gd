@@ -76,8 +76,6 @@ func _make_project():
 	)
 	extension = extension.replace("res://addons/rhythm/bin", libraries)
 	Samples.write(folder + "rhythm.gdextension", extension)
-	# Godot aborts at the end of an import during which it discovered an extension.
-	Samples.write(folder + ".godot/extension_list.cfg", "res://rhythm.gdextension\n")
 	Samples.write(folder + "project.godot", "config_version=5\n")
 	var paths = (CHARTS + ["rhythm.gdextension"]).map(func(name): return "res://" + name)
 	Samples.write(folder + "export_presets.cfg", PRESET % var_to_str(PackedStringArray(paths)))
