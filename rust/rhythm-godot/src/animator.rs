@@ -296,8 +296,7 @@ impl RhythmAnimator {
             }
             return;
         }
-        let time = conductor.bind_mut().get_song_time();
-        let spans = (conductor.bind().tempo().time_to_beat(time) - self.delay_beats) / self.beats;
+        let spans = (conductor.bind_mut().get_beat() - self.delay_beats) / self.beats;
         if let Some(player) = self.player().filter(|_| self.drives_animation()) {
             let name = self.animation.clone();
             let _unbound = self.base_mut();

@@ -14,7 +14,7 @@ use rhythm_core::calibration::Offsets;
 use crate::conductor::{Conductor, Loan};
 use crate::input;
 use crate::judge::Judge;
-use crate::link::Link;
+use crate::link::{Link, unbound};
 use crate::report::{self, OrReport, choose};
 use measuring::Phase;
 
@@ -90,9 +90,7 @@ impl INode for Calibrator {
             }
             NodeNotification::EXIT_TREE => self.cancel(),
             NodeNotification::INTERNAL_PROCESS if self.has_lost_the_beat() => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                Self::give_up(this);
+                unbound(self, Self::give_up)
             }
             NodeNotification::INTERNAL_PROCESS
                 if self

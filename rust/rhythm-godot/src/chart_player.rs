@@ -17,7 +17,7 @@ use crate::chart::RhythmChart;
 use crate::conductor::{Conductor, Notice};
 use crate::generation::Generation;
 use crate::judge::Judge;
-use crate::link::{Dependents, Link};
+use crate::link::{Dependents, Link, unbound};
 use crate::report::{self, OrReport};
 
 const CONDUCTOR: &str = "ChartPlayer.conductor";
@@ -74,9 +74,7 @@ impl INode for ChartPlayer {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::READY if self.autoplay && !Engine::singleton().is_editor_hint() => {
-                let this = self.to_gd();
-                let _unbound = self.base_mut();
-                Self::play(this, 0.0);
+                unbound(self, |this| Self::play(this, 0.0));
             }
             NodeNotification::PREDELETE => self.judges.wake(),
             NodeNotification::INTERNAL_PROCESS => {
@@ -173,11 +171,12 @@ impl ChartPlayer {
     fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
         let (this, old) = (self.to_gd(), self.get_conductor());
         if old != conductor {
-            old.into_iter()
-                .for_each(|mut old| old.bind_mut().players.remove(&this));
-            conductor
-                .iter()
-                .for_each(|new| new.clone().bind_mut().players.add(&this));
+            if let Some(mut old) = old {
+                old.bind_mut().players.remove(&this);
+            }
+            if let Some(mut new) = conductor.clone() {
+                new.bind_mut().players.add(&this);
+            }
             self.hear(&Notice::Stopped);
         }
         self.conductor.set(conductor);

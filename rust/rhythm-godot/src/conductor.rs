@@ -23,12 +23,13 @@ use crate::audio::{SongSource, SoundCache, Tap};
 use crate::chart::check_meter;
 use crate::chart_player::ChartPlayer;
 use crate::generation::Generation;
-use crate::link::Dependents;
+use crate::link::{Dependents, unbound};
 use crate::report::{self, OrReport};
 use device::Device;
 pub use dispatch::{Conditions, JUST_BEFORE, Notice};
 use follow::Follow;
 pub use loan::Loan;
+pub use tempo::InputMoment;
 
 /// Plays the music, and knows which moment of it the player is hearing.
 ///
@@ -150,9 +151,7 @@ impl INode for Conductor {
             NodeNotification::APPLICATION_PAUSED => |this| Self::interrupt(this, "suspended"),
             _ => return,
         };
-        let this = self.to_gd();
-        let _unbound = self.base_mut();
-        react(this);
+        unbound(self, react);
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -293,12 +292,8 @@ impl Conductor {
 
     #[func]
     pub fn set_rate(&mut self, rate: f64) {
-        if self
-            .transport
-            .set_rate(rate)
-            .or_report("Conductor")
-            .is_some()
-        {
+        let outcome = self.transport.set_rate(rate);
+        if outcome.or_report("Conductor").is_some() {
             self.follow.set_rate(rate);
         }
     }

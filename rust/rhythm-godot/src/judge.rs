@@ -20,7 +20,7 @@ use rhythm_core::rules::Rules;
 use crate::chart_player::ChartPlayer;
 use crate::conductor::{Conductor, Notice};
 use crate::generation::Generation;
-use crate::link::Link;
+use crate::link::{Link, unbound};
 use crate::report::{self, OrReport};
 use crate::rules::RhythmRules;
 use controls::Controls;
@@ -121,16 +121,12 @@ impl INode for Judge {
             NodeNotification::UNPAUSED => Self::release_lifted,
             _ => return,
         };
-        let this = self.to_gd();
-        let _unbound = self.base_mut();
-        react(this);
+        unbound(self, react);
     }
 
     fn input(&mut self, event: Gd<InputEvent>) {
         if !Engine::singleton().is_editor_hint() {
-            let this = self.to_gd();
-            let _unbound = self.base_mut();
-            Self::read_event(this, &event);
+            unbound(self, |this| Self::read_event(this, &event));
         }
     }
 
@@ -202,11 +198,12 @@ impl Judge {
     fn set_chart_player(&mut self, player: Option<Gd<ChartPlayer>>) {
         let (this, old) = (self.to_gd(), self.get_chart_player());
         if old != player {
-            old.into_iter()
-                .for_each(|mut old| old.bind_mut().judges.remove(&this));
-            player
-                .iter()
-                .for_each(|new| new.clone().bind_mut().judges.add(&this));
+            if let Some(mut old) = old {
+                old.bind_mut().judges.remove(&this);
+            }
+            if let Some(mut new) = player.clone() {
+                new.bind_mut().judges.add(&this);
+            }
             self.forget_game();
         }
         self.chart_player.set(player);
@@ -270,7 +267,7 @@ impl Judge {
 
     /// `source` is the chart player's chart. The chart player is bound, so it cannot be asked.
     pub fn hear(&mut self, notice: &Notice, source: &Arc<Chart>) {
-        if !matches!(notice, Notice::Edited(_)) {
+        if notice.interrupts() {
             self.generation.advance();
         }
         let Some(game) = &mut self.game else { return };
@@ -299,7 +296,7 @@ impl Judge {
     /// The game, which follows changes to the chart and the rules until it has begun.
     fn game(&mut self) -> &mut Game {
         let game = match self.game.take() {
-            Some(game) if game.has_begun() || game.is_replay() => game,
+            Some(game) if is_settled(&game) => game,
             untouched => self.renew(untouched),
         };
         self.game.insert(game)
@@ -338,4 +335,9 @@ impl Judge {
         self.rules_fault = fault;
         rules.unwrap_or_default()
     }
+}
+
+/// Whether a game keeps its chart and rules, whatever the judge is given from now on.
+fn is_settled(game: &Game) -> bool {
+    game.has_begun() || game.is_replay()
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 
@@ -68,7 +69,6 @@ impl<T: GodotClass> Default for Dependents<T> {
 
 impl<T: Inherits<Node>> Dependents<T> {
     pub fn add(&mut self, node: &Gd<T>) {
-        self.remove(node);
         self.0 = self.each().chain([node.clone()]).collect();
     }
 
@@ -89,6 +89,13 @@ impl<T: Inherits<Node>> Dependents<T> {
     }
 }
 
-fn if_alive<T: GodotClass>(node: &Gd<T>) -> Option<Gd<T>> {
+pub fn if_alive<T: GodotClass>(node: &Gd<T>) -> Option<Gd<T>> {
     node.is_instance_valid().then(|| node.clone())
+}
+
+/// Lifts the bind that a virtual method holds on `node`, for something that emits.
+pub fn unbound<T: WithBaseField>(node: &mut T, act: impl FnOnce(Gd<T>)) {
+    let this = node.to_gd();
+    let _lifted = node.base_mut();
+    act(this);
 }

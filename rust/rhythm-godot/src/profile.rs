@@ -11,7 +11,7 @@ use rhythm_core::profile::{Best, MAX_FILE_BYTES, Moment, Outcome, Play, Profile}
 
 use crate::data::{ScriptDictionary, from_dictionary, to_dictionary};
 use crate::files;
-use crate::report::OrReport;
+use crate::report::{self, OrReport};
 
 /// A player's streak of days, best scores, totals and choices, kept in a file.
 ///
@@ -168,7 +168,7 @@ impl RhythmProfile {
 
     fn complain(&mut self, reason: Invalid) {
         self.problem = reason.0.as_str().into();
-        Err::<(), _>(reason).or_report("RhythmProfile");
+        report::error(&reason.at("RhythmProfile"));
     }
 }
 

@@ -155,10 +155,9 @@ impl Calibrator {
             .get_conductor()
             .filter(|_| self.is_measuring() && !self.has_lost_the_beat())?;
         let mut conductor = conductor.bind_mut();
-        if !conductor.is_playing() || conductor.get_count_in() > 0.0 {
-            return None;
-        }
-        let (time, rate) = (conductor.input_time(), conductor.get_rate());
+        conductor.listen();
+        let moment = Some(conductor.input_moment()).filter(|moment| !moment.stands_still)?;
+        let (time, rate) = (moment.song_time, moment.conditions.rate);
         let offset = conductor.get_audio_offset();
         match self.mode {
             Mode::Audio => Some(lateness_to_clicks(time + offset * rate)? / rate),

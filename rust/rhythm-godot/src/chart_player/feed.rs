@@ -9,6 +9,7 @@ use rhythm_core::schedule::Due;
 use rhythm_core::tempo::TempoMap;
 
 use super::ChartPlayer;
+use crate::chart::RhythmChart;
 use crate::conductor::{Conditions, JUST_BEFORE, Notice};
 use crate::data::to_dictionary;
 use crate::judge::Judge;
@@ -25,9 +26,7 @@ impl ChartPlayer {
 
     /// The chart as it is being played. Between songs it follows changes to the resource.
     pub fn copy(&mut self) -> &Arc<Chart> {
-        let is_stale = |chart: &Gd<crate::chart::RhythmChart>| {
-            !Arc::ptr_eq(&chart.bind().core(), &self.source)
-        };
+        let is_stale = |chart: &Gd<RhythmChart>| !Arc::ptr_eq(&chart.bind().core(), &self.source);
         if !self.is_live && self.chart.as_ref().is_some_and(is_stale) {
             self.take_copy();
         }

@@ -29,6 +29,7 @@ impl Conductor {
     #[func(gd_self)]
     pub fn pause(mut this: Gd<Self>) {
         this.bind_mut().is_paused_by_tree = false;
+        this.bind_mut().listen();
         Self::dispatch(&mut this);
         if this.is_instance_valid() && this.bind().is_playing() {
             this.bind_mut().halt();
@@ -83,7 +84,7 @@ impl Conductor {
             this.follow.move_to(0.0, false);
             this.notify(&Notice::Stopped);
         }
-        Self::announce_notices(&this);
+        Self::announce_cleared_notes(&this);
     }
 
     /// Whether the song has been started and is not paused. It is `true` through the lead-in and a
@@ -101,7 +102,7 @@ impl Conductor {
 
     /// The real seconds left of the count-in that [method resume] began, or 0.
     #[func]
-    pub fn get_count_in(&mut self) -> f64 {
+    fn get_count_in(&mut self) -> f64 {
         self.listen();
         self.transport.count_in()
     }
@@ -210,7 +211,7 @@ impl Conductor {
             this.follow.move_to(start, true);
             this.begin_pass(from, start);
         }
-        Self::announce_notices(&this);
+        Self::announce_cleared_notes(&this);
         Self::hold_if_tree_is_paused(this);
     }
 

@@ -28,6 +28,13 @@ pub enum Notice<'a> {
     Edited(&'a LiveEdit),
 }
 
+impl Notice<'_> {
+    /// Whether a loop of signals must end at it. After an edit the loop only has to look again.
+    pub fn interrupts(&self) -> bool {
+        !matches!(self, Self::Edited(_))
+    }
+}
+
 /// How the song is being played, as the nodes downstream need it at each step.
 #[derive(Clone, Copy)]
 pub struct Conditions {
@@ -52,7 +59,7 @@ impl Conductor {
     /// spans from beat 0: `conductor.every(0.5).connect(func(index: int) -> void: pulse())`.
     #[func]
     fn every(&mut self, beats: f64) -> Signal {
-        let name = format!("every_{beats}");
+        let name = every_signal(beats);
         let is_new = self
             .ticks
             .add(beats, self.transport.tempo(), self.announced + JUST_BEFORE);
@@ -94,15 +101,20 @@ impl Conductor {
 
     fn run_frame(this: &mut Gd<Self>) {
         let mut bound = this.bind_mut();
-        let is_following = bound.follow.player.is_set();
-        if is_following || !bound.pass_quietly() {
+        if bound.follow.player.is_set() {
             drop(bound);
-            if is_following && this.can_process() {
+            if this.can_process() {
                 Self::keep_up_with_player(this.clone());
             }
-            if this.is_instance_valid() {
-                Self::dispatch(this);
+            if !this.is_instance_valid() {
+                return;
             }
+            bound = this.bind_mut();
+        }
+        bound.listen();
+        if !bound.pass_quietly() {
+            drop(bound);
+            Self::dispatch(this);
             if !this.is_instance_valid() {
                 return;
             }
@@ -118,7 +130,6 @@ impl Conductor {
     /// As [`dispatch`](Self::dispatch) if that would emit nothing, and else gives `false`. Most
     /// frames are such, and this spares them the many binds that emitting takes.
     pub fn pass_quietly(&mut self) -> bool {
-        self.listen();
         if !self.is_playing() || self.is_dispatching {
             return true;
         }
@@ -133,10 +144,10 @@ impl Conductor {
         is_quiet
     }
 
-    /// Emits what is due, here and downstream. Inside a handler it leaves that to the outer call.
+    /// Emits what was due at the last [`listen`](Self::listen), here and downstream. Inside a
+    /// handler it leaves that to the outer call.
     pub fn dispatch(this: &mut Gd<Self>) {
         let mut bound = this.bind_mut();
-        bound.listen();
         if !bound.is_playing() || std::mem::replace(&mut bound.is_dispatching, true) {
             return;
         }
@@ -214,9 +225,7 @@ impl Conductor {
         match tick.ticker {
             Ticker::Beat => this.signals().beat().emit(tick.index),
             Ticker::Bar => this.signals().bar().emit(tick.index),
-            Ticker::Every(beats) => {
-                _ = this.emit_signal(&format!("every_{beats}"), vslice![tick.index])
-            }
+            Ticker::Every(beats) => _ = this.emit_signal(&every_signal(beats), vslice![tick.index]),
         }
     }
 
@@ -246,7 +255,7 @@ impl Conductor {
         this.bind_mut().restart_ticks(to);
         this.bind_mut().notify(&notice);
         *ticket = this.bind().generation.ticket();
-        Self::announce_notices(this);
+        Self::announce_cleared_notes(this);
         if this.is_instance_valid() {
             this.signals().looped().emit();
         }
@@ -274,7 +283,7 @@ impl Conductor {
             }
             this.notify(&Notice::Seeked { time, rewinds });
         }
-        Self::announce_notices(&this);
+        Self::announce_cleared_notes(&this);
         if this.is_instance_valid() {
             this.signals().seeked().emit(time);
         }
@@ -286,7 +295,7 @@ impl Conductor {
     }
 
     pub(super) fn notify(&mut self, notice: &Notice) {
-        if !matches!(notice, Notice::Edited(_)) {
+        if notice.interrupts() {
             self.generation.advance();
         }
         for mut player in self.players.each() {
@@ -294,8 +303,12 @@ impl Conductor {
         }
     }
 
-    pub(super) fn announce_notices(this: &Gd<Self>) {
+    pub(super) fn announce_cleared_notes(this: &Gd<Self>) {
         let players = this.bind().players.each();
         players.for_each(|player| player.signals().notes_cleared().emit());
     }
+}
+
+fn every_signal(beats: f64) -> String {
+    format!("every_{beats}")
 }

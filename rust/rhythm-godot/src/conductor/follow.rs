@@ -126,7 +126,7 @@ impl Conductor {
         match deed {
             Some(Deed::Started(time)) => {
                 this.bind_mut().begin_pass(time, time);
-                Self::announce_notices(&this);
+                Self::announce_cleared_notes(&this);
             }
             Some(Deed::Seeked(time)) => Self::announce_seek(this, time),
             Some(Deed::Paused) => Self::pause(this),

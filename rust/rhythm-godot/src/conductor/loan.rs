@@ -5,7 +5,7 @@ use godot::prelude::*;
 use rhythm_core::playback::State;
 use rhythm_core::tempo::TempoMap;
 
-use super::Conductor;
+use super::{Conductor, Notice};
 
 /// What the conductor had before it was lent.
 pub struct Loan {
@@ -50,7 +50,7 @@ impl Conductor {
     pub fn take_back(&mut self, loan: Loan) {
         if *self.tempo() == loan.pulse {
             self.silence();
-            self.notify(&super::Notice::Stopped);
+            self.notify(&Notice::Stopped);
             self.load_tempo(loan.tempo);
             // The loop was accepted on this tempo map before.
             self.transport.set_loop(loan.loop_beats).unwrap_or_default();

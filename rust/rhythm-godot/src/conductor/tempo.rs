@@ -6,10 +6,19 @@ use rhythm_core::chart::LiveEdit;
 use rhythm_core::playback::State;
 use rhythm_core::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
-use super::{Conductor, Notice};
+use super::{Conditions, Conductor, JUST_BEFORE, Notice};
 use crate::audio::system_time;
 use crate::input;
 use crate::report::OrReport;
+
+/// The song as an input found it.
+pub struct InputMoment {
+    /// Counted on past a wrap that has not been announced.
+    pub song_time: f64,
+    /// Whether it is stopped, paused or counting in.
+    pub stands_still: bool,
+    pub conditions: Conditions,
+}
 
 #[godot_api(secondary)]
 impl Conductor {
@@ -22,7 +31,7 @@ impl Conductor {
 
     /// [method get_song_time] in beats, with its fraction.
     #[func]
-    fn get_beat(&mut self) -> f64 {
+    pub fn get_beat(&mut self) -> f64 {
         let time = self.get_song_time();
         self.tempo().time_to_beat(time)
     }
@@ -71,18 +80,13 @@ impl Conductor {
     pub fn edit_tempo(&mut self, edit: &LiveEdit) {
         match *edit {
             LiveEdit::ChangeTempo { beat, bpm } => {
-                if self
-                    .transport
-                    .change_tempo(beat, bpm)
-                    .or_report("Conductor.change_tempo")
-                    .is_none()
-                {
+                let outcome = self.transport.change_tempo(beat, bpm);
+                if outcome.or_report("Conductor.change_tempo").is_none() {
                     return;
                 }
             }
             LiveEdit::Retime(ref tempo) => {
-                self.ticks
-                    .restart(tempo, self.announced + super::JUST_BEFORE);
+                self.ticks.restart(tempo, self.announced + JUST_BEFORE);
                 self.transport.set_tempo((**tempo).clone());
             }
             LiveEdit::Append { .. } => return,
@@ -90,10 +94,13 @@ impl Conductor {
         self.notify(&Notice::Edited(edit));
     }
 
-    /// The song time of an input that is being handled, counted on past a wrap not yet announced.
-    pub fn input_time(&mut self) -> f64 {
-        self.listen();
-        self.unwrapped_time_at(input::event_time())
+    /// Where the input that is being handled falls, by the last [`listen`](Self::listen).
+    pub fn input_moment(&self) -> InputMoment {
+        InputMoment {
+            song_time: self.unwrapped_time_at(input::event_time()),
+            stands_still: !self.is_playing() || self.transport.count_in() > 0.0,
+            conditions: self.conditions(),
+        }
     }
 
     pub(super) fn input_horizon(&self) -> f64 {
@@ -108,7 +115,8 @@ impl Conductor {
         self.transport.unwrapped_time() - age * self.get_rate()
     }
 
-    pub(super) fn listen(&mut self) {
+    /// Reads the clock.
+    pub fn listen(&mut self) {
         self.listened_at = system_time(&self.time);
         self.transport.listen(self.listened_at);
     }

@@ -6,8 +6,9 @@ use rhythm_core::judge::{Act, Action, Game, Micros, Request, micros};
 use rhythm_core::tempo::TIME_RANGE;
 
 use super::{CHART_PLAYER, Judge};
-use crate::conductor::{Conditions, Conductor};
+use crate::conductor::{Conditions, Conductor, InputMoment};
 use crate::input;
+use crate::link::if_alive;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -105,41 +106,38 @@ impl Judge {
 
     /// Asks for a lane at the time of the input that is being handled.
     pub(super) fn request_now(this: Gd<Self>, action: Action, lane: usize) {
-        let read = |conductor: &mut Conductor| {
-            let stands_still = conductor.is_paused() || conductor.get_count_in() > 0.0;
-            (conductor.input_time(), stands_still, conductor.conditions())
-        };
-        let conductor = this.bind().live_conductor();
-        let reading = conductor.and_then(|mut conductor| {
-            let mut bound = conductor.bind_mut();
-            if bound.pass_quietly() {
-                return Some(read(&mut bound));
-            }
-            drop(bound);
-            // Beats and notes that were due before it are announced first.
-            Conductor::dispatch(&mut conductor);
-            let conductor = this
-                .is_instance_valid()
-                .then(|| this.bind().live_conductor());
-            Some(read(&mut conductor??.bind_mut()))
-        });
+        let moment = Self::reach_input(&this);
         if !this.is_instance_valid() {
             return;
         }
-        let Some((song_time, stands_still, conditions)) = reading else {
+        let Some(moment) = moment else {
             return Self::announce_lane(&this, action, lane);
         };
-        let action = if stands_still && action == Action::Press {
-            Action::Grip
-        } else {
-            action
+        let action = match action {
+            Action::Press if moment.stands_still => Action::Grip,
+            _ => action,
         };
         Self::submit(this, |judge| Request {
             id: None,
             action,
             lane,
-            time: judge.game_time(song_time, Some(conditions)),
+            time: judge.game_time(moment.song_time, Some(moment.conditions)),
         });
+    }
+
+    /// Has the beats and notes that came before an input announced. Gives the input's moment, if
+    /// the chart is still under way after their handlers.
+    fn reach_input(this: &Gd<Self>) -> Option<InputMoment> {
+        let mut conductor = this.bind().live_conductor()?;
+        let mut bound = conductor.bind_mut();
+        bound.listen();
+        if bound.pass_quietly() {
+            return Some(bound.input_moment());
+        }
+        drop(bound);
+        Conductor::dispatch(&mut conductor);
+        let conductor = if_alive(this)?.bind().live_conductor()?;
+        Some(conductor.bind().input_moment())
     }
 
     pub(super) fn release_if_up(this: Gd<Self>, lane: usize) {
@@ -149,7 +147,7 @@ impl Judge {
     }
 
     pub(super) fn is_replaying(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| game.is_replay())
+        self.game.as_ref().is_some_and(Game::is_replay)
     }
 
     fn request_at(

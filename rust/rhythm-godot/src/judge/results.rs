@@ -5,7 +5,7 @@ use rhythm_core::Invalid;
 use rhythm_core::judge::{Action, Score, seconds};
 use rhythm_core::rules::Rules;
 
-use super::Judge;
+use super::{Judge, is_settled};
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -74,11 +74,7 @@ impl Judge {
 impl Judge {
     /// Reads the totals. Until a game has begun, they follow changes to the rules.
     pub(super) fn total<T>(&self, read: impl FnOnce(&Score, &Rules) -> T) -> T {
-        if let Some(game) = self
-            .game
-            .as_ref()
-            .filter(|game| game.has_begun() || game.is_replay())
-        {
+        if let Some(game) = self.game.as_ref().filter(|game| is_settled(game)) {
             return read(game.score(), game.rules());
         }
         let rules = self.stated_rules().unwrap_or_default();
