@@ -31,6 +31,15 @@ func test_a_player_who_is_always_120_ms_late_hits_every_beat_after_the_intro():
 	assert_equal(Profile.best_score("pulse", ""), 24)
 
 
+func test_the_intro_leaves_the_stored_calibration_alone():
+	var stored = add(Calibrator.new())
+	stored.set_offsets(0.2, 0.03)
+	for tap in 20:
+		scene.get_node("Calibrator").add_error(0.12)
+	assert_near(conductor.audio_offset + judge.input_offset, 0.12)
+	assert_equal([stored.get_audio_offset(), stored.get_input_offset()], [0.2, 0.03])
+
+
 func test_the_window_is_100_ms_and_a_miss_waits_for_it_to_close():
 	for tap in 20:
 		scene.get_node("Calibrator").add_error(0.0)
