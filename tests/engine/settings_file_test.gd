@@ -17,6 +17,22 @@ func test_version_1_takes_effect_however_an_editor_saved_it():
 		assert_equal(InputMap.action_get_events(&"lane_2")[0].physical_keycode, KEY_F)
 
 
+func test_the_sample_changes_every_setting_and_holds_no_other():
+	_store(sample)
+	Settings.reload()
+	var changed = Settings.DEFAULTS.keys().filter(
+		func(setting): return Settings.get_value(setting) != Settings.DEFAULTS[setting]
+	)
+	assert_equal(changed, Settings.DEFAULTS.keys())
+	assert_equal(_stored().size(), changed.size() + 1, "with the version")
+
+
+func test_a_choice_may_be_typed_in_any_letter_case():
+	_store('{"version": 1, "language": "ES", "ring_quality": " High"}')
+	Settings.reload()
+	assert_equal([Settings.get_language(), Settings.get_value("ring_quality")], ["es", "high"])
+
+
 func test_a_change_is_saved_at_once_with_the_version_and_keeps_what_it_does_not_know():
 	_store('{"version": 1, "later": [7]}')
 	Settings.reload()
@@ -33,6 +49,9 @@ func test_a_damaged_or_newer_file_is_set_aside_with_its_cause():
 		'{"version": 2}': "version 2,",
 		'{"version": 1, "note_speed": "fast"}': '"note_speed" must be a number',
 		'{"version": 1, "note_speed": 0}': '"note_speed" must be from',
+		'{"version": 1, "language": "fr"}': '"language" must be one of ["", "en", "es"]',
+		'{"version": 1, "ring_quality": "ultra"}': '"ring_quality" must be one of',
+		'{"version": 1, "bindings": {"lane_9": []}}': '"lane_9" is not the action of a lane',
 		'{"version": 1, "bindings": {"lane_1": [{"key": -4}]}}': '"lane_1" must be',
 	}
 	for text in causes:
@@ -44,6 +63,7 @@ func test_a_damaged_or_newer_file_is_set_aside_with_its_cause():
 		Settings.change("slide", true)
 		assert_equal(_stored(), {"slide": true, "version": 1.0})
 	var kept = Array(DirAccess.get_files_at("user://")).slice(1)
+	kept.sort_custom(func(first, second): return first.naturalcasecmp_to(second) < 0)
 	assert_equal(kept.map("user://".path_join).map(FileAccess.get_file_as_string), causes.keys())
 
 

@@ -20,6 +20,7 @@ var setup: Setup
 var _outcome: Outcome = Outcome.new()
 var _drawn_at_usec: int = 0
 
+@onready var _most_lines: int = WALL_LINES[Settings.get_value("ring_quality")]
 @onready var _conductor: Conductor = %Conductor
 @onready var _chart_player: ChartPlayer = %ChartPlayer
 @onready var _judge: Judge = %Judge
@@ -27,12 +28,6 @@ var _drawn_at_usec: int = 0
 @onready var _tunnel: Tunnel = %Tunnel
 @onready var _touch_area: RhythmTouchArea = %TouchArea
 @onready var _hud: Hud = %Hud
-
-
-## The player's choice from [constant WALL_LINES].
-static func get_quality() -> String:
-	var quality: String = Settings.get_value("ring_quality").strip_edges().to_lower()
-	return quality if quality in WALL_LINES else Settings.DEFAULTS["ring_quality"]
 
 
 func _ready() -> void:
@@ -93,14 +88,14 @@ func _start() -> void:
 func _time_frame() -> void:
 	var now: int = Time.get_ticks_usec()
 	if _drawn_at_usec > 0:
-		var most: float = minf(WALL_LINES[get_quality()], _tunnel.get_screen_lines())
+		var most: float = minf(_most_lines, _tunnel.get_screen_lines())
 		setup.governor.add_frame((now - _drawn_at_usec) / 1e6, Governor.find_budget(), most)
 	_drawn_at_usec = now
 
 
 func _draw_tunnel() -> void:
 	var limit: float = setup.governor.lines if Settings.get_value("ring_adapts") else INF
-	_tunnel.wall_lines = roundi(minf(WALL_LINES[get_quality()], limit))
+	_tunnel.wall_lines = roundi(minf(_most_lines, limit))
 	_tunnel.render(_sight.look())
 
 

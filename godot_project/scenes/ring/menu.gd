@@ -31,7 +31,7 @@ func _ready() -> void:
 		if stream != null:
 			_bundled[stream.resource_path] = song
 	setup.set_difficulty(Settings.get_value("ring_difficulty"))
-	%Difficulties.get_child(Setup.TRAVEL_TIMES.keys().find(setup.difficulty)).button_pressed = true
+	%Difficulties.get_node(setup.difficulty.capitalize()).button_pressed = true
 	%Watch.button_pressed = setup.is_watching
 	_list_songs()
 	super()

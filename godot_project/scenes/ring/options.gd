@@ -1,7 +1,6 @@
 extends "res://scenes/shared/menu.gd"
 ## Ring's own settings: the picture, and the keys. Each change is saved at once.
 
-const Game := preload("game.gd")
 const Setup := preload("setup.gd")
 
 ## The choice that the menu gets back.
@@ -9,7 +8,7 @@ var setup: Setup = Setup.new()
 
 
 func _ready() -> void:
-	first_focus = %Qualities.get_child(Game.WALL_LINES.keys().find(Game.get_quality()))
+	first_focus = %Qualities.get_node(Settings.get_value("ring_quality").capitalize())
 	first_focus.button_pressed = true
 	super()
 

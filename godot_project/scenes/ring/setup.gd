@@ -50,11 +50,9 @@ func set_song(song_path: String, analysis: RhythmAnalyzer) -> void:
 	set_difficulty(difficulty)
 
 
-## Makes the song's chart for a difficulty. An unknown name changes nothing.
+## Makes the song's chart for a difficulty.
 func set_difficulty(wanted: String) -> void:
-	wanted = wanted.strip_edges().to_lower()
-	if wanted in TRAVEL_TIMES:
-		difficulty = wanted
+	difficulty = wanted
 	if analyzer != null:
 		chart = analyzer.generate(difficulty, Layout.LANES)
 

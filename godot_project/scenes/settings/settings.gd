@@ -21,8 +21,7 @@ func _ready() -> void:
 	_on_tab_pressed(page)
 	super()
 	_music.play_theme()
-	var is_spanish: bool = TranslationServer.get_locale().begins_with("es")
-	(%Spanish if is_spanish else %English).button_pressed = true
+	(%Spanish if Settings.get_language() == "es" else %English).button_pressed = true
 	%Notice.visible = Settings.has_set_file_aside()
 
 

@@ -84,6 +84,8 @@ static func get_label(binding: Dictionary) -> String:
 ## What is wrong with a set that was read from a file, or an empty string.
 static func find_fault(bindings: Dictionary) -> String:
 	for action: String in bindings:
+		if not action.begins_with(_ACTION_PREFIX) or not InputMap.has_action(action):
+			return '"%s" is not the action of a lane' % action
 		if bindings[action] is not Array or not bindings[action].all(_is_binding):
 			return '"%s" must be a list of keys and pad buttons' % action
 	return ""

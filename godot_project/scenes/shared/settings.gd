@@ -36,6 +36,12 @@ const RANGES: Dictionary[String, Array] = {
 	"effects_volume": [0.0, 1.0],
 	"note_speed": [0.6, 3.0],
 }
+## What each text may be, in any letter case.
+const CHOICES: Dictionary[String, Array] = {
+	"ring_difficulty": ["easy", "basic", "advanced", "expert", "master"],
+	"ring_quality": ["low", "medium", "high"],
+	"language": ["", "en", "es"],
+}
 const KINDS: Dictionary[int, String] = {
 	TYPE_FLOAT: "a number",
 	TYPE_BOOL: "true or false",
@@ -63,7 +69,7 @@ func reload() -> void:
 
 ## The value of one of [constant DEFAULTS].
 func get_value(setting: String) -> Variant:
-	return _values.get(setting, DEFAULTS[setting])
+	return _look_up(_values, setting)
 
 
 ## Gives one of [constant DEFAULTS] a new value, puts it into effect and saves it.
@@ -73,6 +79,11 @@ func change(setting: String, value: Variant) -> void:
 	)
 	_file.write(_values)
 	_apply()
+
+
+## The language on screen, which is English if the system's is none of the game's.
+func get_language() -> String:
+	return "es" if TranslationServer.get_locale().begins_with("es") else "en"
 
 
 ## Whether a damaged or newer file was set aside at the start.
@@ -85,19 +96,26 @@ func _apply() -> void:
 		AudioServer.set_bus_volume_linear(
 			AudioServer.get_bus_index(BUSES[setting]), get_value(setting)
 		)
-	var language: String = get_value("language").strip_edges().to_lower()
+	var language: String = get_value("language")
 	if not language.is_empty() and language != TranslationServer.get_locale():
 		TranslationServer.set_locale(language)
 	Bindings.apply(get_value("bindings"))
 	changed.emit()
 
 
+func _look_up(values: Dictionary, setting: String) -> Variant:
+	var value: Variant = values.get(setting, DEFAULTS[setting])
+	return value.strip_edges().to_lower() if value is String else value
+
+
 func _find_fault(values: Dictionary) -> String:
 	for setting: String in DEFAULTS:
-		var value: Variant = values.get(setting, DEFAULTS[setting])
+		var value: Variant = _look_up(values, setting)
 		var type: int = typeof(DEFAULTS[setting])
 		if typeof(value) != type:
 			return '"%s" must be %s' % [setting, KINDS[type]]
 		if setting in RANGES and (value < RANGES[setting][0] or value > RANGES[setting][1]):
 			return '"%s" must be from %s to %s' % ([setting] + RANGES[setting])
+		if setting in CHOICES and value not in CHOICES[setting]:
+			return '"%s" must be one of %s' % [setting, CHOICES[setting]]
 	return Bindings.find_fault(values.get("bindings", {}))

@@ -1,4 +1,4 @@
-extends "res://addons/rhythm/scenes/timing/wording.gd"
+extends RhythmWording
 ## Figures as the player's language writes them.
 
 

@@ -34,7 +34,7 @@ func _on_settings_pressed() -> void:
 
 
 func _on_language_pressed() -> void:
-	Settings.change("language", "en" if TranslationServer.get_locale().begins_with("es") else "es")
+	Settings.change("language", "en" if Settings.get_language() == "es" else "es")
 
 
 func _on_quit_pressed() -> void:
