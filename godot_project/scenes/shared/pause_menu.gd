@@ -67,6 +67,8 @@ func toggle() -> void:
 
 
 func _open() -> void:
+	# This keeps the song from going on by itself when the focus returns.
+	conductor.pause()
 	_menu.show()
 	_resume_button.grab_focus()
 	create_tween().tween_property(_menu, "modulate:a", 1.0, 0.12).from(0.0)
