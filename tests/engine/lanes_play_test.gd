@@ -102,6 +102,14 @@ func test_a_second_finger_reaches_the_pause_button():
 	assert_true(not part("Judge").is_lane_down(0))
 
 
+func test_a_chart_that_is_handed_to_the_player_replaces_the_practice_song():
+	var game = load(Setup.GAME).instantiate()
+	var chart = load("res://songs/paper_comets/hard.rchart")
+	game.get_node("%ChartPlayer").chart = chart
+	add(game)
+	assert_equal([game.setup.chart, game.setup.song.get_title()], [chart, "Paper Comets"])
+
+
 func _on_target(lane):
 	var lanes = part("Lanes")
 	var width = minf(lanes.max_lane_width, lanes.size.x / 4.5)
@@ -114,11 +122,3 @@ func _hud(unique_name):
 
 func _pause(unique_name):
 	return part("PauseMenu").get_node("%" + unique_name)
-
-
-func test_a_chart_that_is_handed_to_the_player_replaces_the_practice_song():
-	var game = load(Setup.GAME).instantiate()
-	var chart = load("res://songs/paper_comets/hard.rchart")
-	game.get_node("%ChartPlayer").chart = chart
-	add(game)
-	assert_equal([game.setup.chart, game.setup.song.get_title()], [chart, "Paper Comets"])

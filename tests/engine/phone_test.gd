@@ -16,7 +16,7 @@ func test_calibration_is_offered_on_the_first_run_alone():
 	get_tree().change_scene_to_file(Stage.TITLE)
 	await arrive_at(OFFER)
 	Hands.click(part("Calibrate"))
-	await arrive_at("res://scenes/settings/calibration.tscn")
+	await arrive_at(Stage.CALIBRATION)
 	_tell(NOTIFICATION_WM_GO_BACK_REQUEST)
 	await arrive_at(Stage.TITLE)
 	Settings.reload()

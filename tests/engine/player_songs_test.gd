@@ -6,6 +6,11 @@ const RECORDING = "res://songs/paper_comets/paper_comets.ogg"
 const Samples = preload("../support/chart_samples.gd")
 
 
+func before_each():
+	super()
+	_remove_charts()
+
+
 func test_the_players_songs_are_listed_and_a_bad_file_is_explained():
 	var map = Samples.text("stairs.osu")
 	Samples.write("user://songs/a/hard.osu", map)
@@ -18,8 +23,7 @@ func test_the_players_songs_are_listed_and_a_bad_file_is_explained():
 	assert_true("a/drums.osu: line 6: the map is for taiko" in part("Refusals").text)
 
 	Samples.write("user://songs/tune.mid", Samples.midi())
-	scene.notification(NOTIFICATION_APPLICATION_FOCUS_IN)
-	await arrive_at(Setup.SONG_CHOICE)
+	await _come_back()
 	assert_equal(_titles().back(), "tune")
 	_choose(-1)
 	assert_equal([scene.setup.chart.lane_count, part("MenuMusic").stream], [4, null])
@@ -29,6 +33,46 @@ func test_the_players_songs_are_listed_and_a_bad_file_is_explained():
 	scene.first_focus.pressed.emit()
 	await arrive_at(Setup.GAME)
 	assert_near(part("Conductor").stream.get_length(), load(RECORDING).get_length())
+
+
+func test_each_chart_of_a_players_song_has_its_own_best_score():
+	var map = Samples.text("stairs.osu")
+	Samples.write("user://songs/a/hard.osu", map)
+	Samples.write("user://songs/a/easy.osu", map.replace("Hard", "Easy"))
+	DirAccess.copy_absolute(RECORDING, "user://songs/a/stairs.ogg")
+	await open(Setup.SONG_CHOICE)
+	_choose(-1)
+	Profile.shared().record(Setup.NAME, scene.setup.get_key(), 1200)
+	await open(Setup.SONG_CHOICE, {"setup": scene.setup})
+	assert_equal(part("Best").text, "Best: 1,200")
+	part("Difficulties").get_child(1).pressed.emit()
+	assert_equal([scene.setup.get_best_score(), part("Best").text], [0, ""])
+
+
+func test_the_chosen_song_follows_its_files():
+	var map = Samples.text("stairs.osu")
+	Samples.write("user://songs/a/hard.osu", map)
+	DirAccess.copy_absolute(RECORDING, "user://songs/a/stairs.ogg")
+	await open(Setup.SONG_CHOICE)
+	_choose(-1)
+	Samples.write("user://songs/a/easy.osu", map.replace("Hard", "Easy"))
+	await _come_back()
+	assert_equal(
+		[part("Difficulties").get_child_count(), scene.setup.chart.difficulty], [2, "Hard"]
+	)
+	_remove_charts()
+	await _come_back()
+	assert_equal(part("Title").text, "Paper Comets")
+
+
+func _come_back():
+	scene.notification(NOTIFICATION_APPLICATION_FOCUS_IN)
+	await arrive_at(Setup.SONG_CHOICE)
+
+
+func _remove_charts():
+	for path in RhythmChartFile.find("user://songs"):
+		DirAccess.remove_absolute(path)
 
 
 func _titles():

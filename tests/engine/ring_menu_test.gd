@@ -80,7 +80,7 @@ func test_the_best_result_is_kept_for_each_song_and_difficulty():
 			part("Judge").press_at(setup.chart.get_note_lane(note), time)
 		await finish()
 		lines.append(part("Best").text)
-	assert_equal(lines, ["New best!", "New best!", "Best: 100.00% · SSS"])
+	assert_equal(lines, ["New record!", "New record!", "Best: 100.00% · SSS"])
 	Profile.reopen()
 	await open(Ring.MENU)
 	await drop(write_song("renamed.wav"))

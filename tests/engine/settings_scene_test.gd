@@ -1,7 +1,5 @@
 extends "../support/scene_case.gd"
 
-const CALIBRATION = "res://scenes/settings/calibration.tscn"
-
 
 func test_the_general_page_changes_volume_note_speed_and_language():
 	await open(Stage.SETTINGS)
@@ -25,13 +23,15 @@ func test_the_offsets_and_switches_reach_the_game_even_if_the_player_leaves_at_o
 	await open(Setup.GAME)
 	assert_near(part("Conductor").audio_offset, 0.65)
 	assert_near(part("Judge").input_offset, -0.001)
-	assert_true(part("TimingOverlay").visible and not part("Judge").precise_input)
+	assert_true(
+		scene.get_node("TimingSettings/Overlay").visible and not part("Judge").precise_input
+	)
 
 
 func test_calibration_comes_back_to_the_timing_page_with_its_result():
 	await open(Stage.SETTINGS, {"page": 1})
 	Hands.click(part("Timing").get_node("%Calibrate"))
-	await arrive_at(CALIBRATION)
+	await arrive_at(Stage.CALIBRATION)
 	part("Calibration").get_node("%Calibrator").set_offsets(0.12, 0.0)
 	Hands.tap_key(KEY_ESCAPE)
 	await arrive_at(Stage.SETTINGS)

@@ -1,6 +1,7 @@
 extends Control
 ## The four drums, the notes that fall to them and the mascot that rides the notes.
 
+const Device := preload("res://scenes/shared/device.gd")
 const Flame := preload("flame.gd")
 const FlameShape := preload("flame_shape.gd")
 const Palette := preload("palette.gd")
@@ -28,7 +29,7 @@ const JUMP_HEIGHT: float = 70.0
 @export var palette: Palette
 
 ## Whether the layout is for fingers. It follows what the player last used.
-var is_touch: bool = DisplayServer.is_touchscreen_available()
+var is_touch: bool = Device.is_phone
 
 var _notes: Array[int] = []
 var _lights: PackedFloat64Array = [0.0, 0.0, 0.0, 0.0]

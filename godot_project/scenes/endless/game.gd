@@ -4,8 +4,8 @@ extends Control
 const Field := preload("field.gd")
 const Flame := preload("flame.gd")
 const Lives := preload("lives.gd")
+const Outcome := preload("res://scenes/shared/outcome.gd")
 const Palettes := preload("palettes.gd")
-const Profile := preload("res://scenes/shared/profile.gd")
 const Run := preload("run.gd")
 const Setup := preload("setup.gd")
 const Wording := preload("res://scenes/shared/wording.gd")
@@ -21,7 +21,7 @@ const OUTRO_SECONDS: float = 1.3
 var setup: Setup = Setup.new()
 
 var _is_recorded: bool = false
-var _place: int = -1
+var _outcome: Outcome = Outcome.new()
 
 @onready var _run: Run = %Run
 @onready var _judge: Judge = _run.judge
@@ -30,10 +30,10 @@ var _place: int = -1
 
 
 func _ready() -> void:
+	setup.catch_up_with_date()
 	Palettes.paint(self)
 	%PauseMenu.theme = theme
 	%Banner.self_modulate = Palettes.get_chosen().accent
-	%TimingOverlay.visible = Settings.get_value("show_timing")
 	%Mode.text = setup.describe()
 	_lives.most = Setup.get_lives()
 	_run.start(Setup.TEMPOS[setup.mode], _lives.most, setup.get_seed())
@@ -57,11 +57,8 @@ func _record() -> void:
 	if _is_recorded or (_judge.score == 0 and _judge.life > 0.0):
 		return
 	_is_recorded = true
-	var totals: Dictionary = {
-		"hits": _judge.get_count(&"perfect") + _judge.get_count(&"good"), "points": _judge.score
-	}
-	var details: Dictionary = {"combo": _judge.max_combo}
-	_place = Profile.shared().record(Setup.NAME, setup.get_key(), _judge.score, details, totals)
+	_outcome.read_totals(_judge)
+	_outcome.record(Setup.NAME, setup.get_key(), _outcome.score)
 
 
 func _leave(path: String) -> void:
@@ -70,7 +67,7 @@ func _leave(path: String) -> void:
 
 
 func _on_beat(index: int) -> void:
-	%Tempo.text = tr("%d BPM") % _run.conductor.bpm
+	%Tempo.text = Wording.tempo(_run.conductor.bpm)
 	if index < 0 and index >= -Run.COUNT_IN_BEATS:
 		%Count.pop(tr("Go!") if index == -1 else str(-index - 1))
 
@@ -91,9 +88,7 @@ func _on_stray_pressed(_lane: int) -> void:
 
 func _on_life_depleted() -> void:
 	_record()
-	var result: Dictionary[StringName, Variant] = {
-		&"setup": setup, &"score": _judge.score, &"max_combo": _judge.max_combo, &"place": _place
-	}
+	var result: Dictionary[StringName, Variant] = {&"setup": setup, &"outcome": _outcome}
 	_run.stop()
 	_field.flame.usual_mood = Flame.Mood.SAD
 	# The wait also keeps a player who is still drumming from pressing a menu's button.

@@ -1,6 +1,7 @@
 extends "res://scenes/shared/menu.gd"
 ## The score counts up beside the smallest, saddest flame.
 
+const Outcome := preload("res://scenes/shared/outcome.gd")
 const Palettes := preload("palettes.gd")
 const Setup := preload("setup.gd")
 const Wording := preload("res://scenes/shared/wording.gd")
@@ -9,24 +10,20 @@ const COUNT_UP_SECONDS: float = 1.2
 
 ## What was played.
 var setup: Setup = Setup.new()
-## The run's score.
-var score: int = 0
-## The run's longest combo.
-var max_combo: int = 0
-## The run's place among the best scores, from 0, or -1.
-var place: int = -1
+## How it went.
+var outcome: Outcome = Outcome.new()
 
 
 func _ready() -> void:
 	super()
 	Palettes.paint(self)
 	%Mode.text = setup.describe()
-	%Combo.text = tr("Best combo: %d") % max_combo
-	%Scores.show_scores(setup, place)
+	%Combo.text = tr("Best combo: %d") % outcome.max_combo
+	%Scores.show_scores(setup, outcome.place)
 	%Record.self_modulate = Palettes.get_chosen().accent
 	var tween: Tween = create_tween().set_ease(Tween.EASE_OUT).set_trans(Tween.TRANS_CUBIC)
-	tween.tween_method(_show_score, 0, score, COUNT_UP_SECONDS)
-	if place == 0 and score > 0:
+	tween.tween_method(_show_score, 0, outcome.score, COUNT_UP_SECONDS)
+	if outcome.is_record():
 		tween.tween_callback(%Record.pop.bind("New record!"))
 
 
@@ -35,7 +32,6 @@ func _show_score(value: int) -> void:
 
 
 func _on_retry_pressed() -> void:
-	setup.date = Time.get_date_string_from_system()
 	Stage.go(Setup.GAME, {&"setup": setup})
 
 

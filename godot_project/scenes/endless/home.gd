@@ -34,7 +34,7 @@ func _paint() -> void:
 
 func _on_mode_pressed(mode: String) -> void:
 	setup.mode = mode
-	setup.date = Time.get_date_string_from_system()
+	setup.catch_up_with_date()
 	%Scores.show_scores(setup)
 	%About.text = tr("From %d BPM, and faster as you score.") % Setup.TEMPOS[mode]
 	if mode == Setup.DAILY:
@@ -48,7 +48,6 @@ func _on_swatch_pressed(id: String) -> void:
 
 
 func _on_play_pressed() -> void:
-	setup.date = Time.get_date_string_from_system()
 	var is_new: bool = Profile.shared().get_choice(Lesson.CHOICE).is_empty()
 	Stage.go(Setup.LESSON if is_new else Setup.GAME, {&"setup": setup})
 
@@ -58,8 +57,7 @@ func _on_lesson_pressed() -> void:
 
 
 func _on_settings_pressed() -> void:
-	var here: Dictionary[StringName, Variant] = {&"setup": setup}
-	Stage.go(Stage.SETTINGS, {&"back_path": Setup.HOME, &"back_properties": here})
+	Stage.visit(Stage.SETTINGS, {&"setup": setup})
 
 
 func _on_back_requested() -> void:

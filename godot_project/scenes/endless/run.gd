@@ -39,7 +39,6 @@ func _ready() -> void:
 			RhythmSynth.tone(ROOT_PITCH * 2.0 ** (step / 12.0), 0.5, RhythmSynth.WAVE_TRIANGLE)
 		)
 	judge.lane_actions = Bindings.FOUR_LANES
-	judge.precise_input = Settings.get_value("precise_input")
 	chart_player.lead_time = LEAD_TIME / Settings.get_value("note_speed")
 
 

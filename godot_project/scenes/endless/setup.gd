@@ -18,12 +18,17 @@ const FEWEST_LIVES: int = 3
 ## One of [constant TEMPOS].
 var mode: String = "easy"
 ## The local date of the daily challenge, as 2025-01-31. A run that passes midnight keeps it.
-var date: String = Time.get_date_string_from_system()
+var date: String = ""
 
 
 ## The lives that a run starts with.
 static func get_lives() -> int:
 	return maxi(FEWEST_LIVES, Profile.shared().get_streak())
+
+
+## Makes the daily challenge today's.
+func catch_up_with_date() -> void:
+	date = Time.get_date_string_from_system()
 
 
 ## The table of best scores that a run competes in.

@@ -5,7 +5,7 @@ const Device := preload("res://scenes/shared/device.gd")
 const Backdrop := preload("res://scenes/shared/backdrop.gd")
 const Bindings := preload("res://scenes/shared/bindings.gd")
 const Hud := preload("hud.gd")
-const Outcome := preload("outcome.gd")
+const Outcome := preload("res://scenes/shared/outcome.gd")
 const Setup := preload("setup.gd")
 
 const COUNT_IN_BEATS: int = 4
@@ -21,11 +21,12 @@ const PRACTICE_TONE_SECONDS: float = 0.18
 
 ## What to play.
 var setup: Setup = Setup.new()
-## An earlier play of it to watch, if any. Its result is shown again afterwards.
-var replayed: Outcome
+## An earlier play of it to watch, if any.
+var replay: RhythmReplay
+## How it goes, or how the [member replay] went.
+var outcome: Outcome = Outcome.new()
 
-var _outcome: Outcome = Outcome.new()
-
+@onready var _is_replay: bool = replay != null
 @onready var _conductor: Conductor = %Conductor
 @onready var _chart_player: ChartPlayer = %ChartPlayer
 @onready var _judge: Judge = %Judge
@@ -43,32 +44,32 @@ func _ready() -> void:
 	rules.max_life = MAX_LIFE if setup.has_life_gauge else 0
 	_judge.rules = rules
 	_judge.auto_hit = setup.is_watching
-	_judge.precise_input = Settings.get_value("precise_input")
 	if chart.lane_count == Bindings.FOUR_LANES.size():
 		_judge.lane_actions = Bindings.FOUR_LANES
-	%TimingOverlay.visible = Settings.get_value("show_timing")
 	_lanes.slide = Settings.get_value("slide")
 	_lanes.show_keys = not Device.is_phone
-	_conductor.metronome = setup.chart.audio.is_empty()
+	_conductor.metronome = chart.audio.is_empty()
 	var count_in: float = COUNT_IN_BEATS * 60.0 / chart.bpm
 	_conductor.lead_in = maxf(count_in - chart.first_beat, 0.0) + SETTLE_SECONDS
 	_chart_player.chart = chart
 	_chart_player.lead_time = LEAD_TIME / Settings.get_value("note_speed")
 	_chart_player.play()
-	if replayed != null:
-		_judge.play_replay(replayed.replay)
+	if _is_replay:
+		_judge.play_replay(replay)
+	else:
+		_judge.judged.connect(outcome.add_hit)
 	if setup.song.is_practice():
 		_schedule_practice_tones()
 	else:
 		_schedule_count_in()
-	_hud.begin(setup, replayed != null)
+	_hud.begin(setup, _is_replay)
 
 
 func _process(_delta: float) -> void:
 	var now: float = _conductor.get_song_time()
 	var duration: float = setup.chart.get_duration()
 	_hud.show_progress(now / maxf(duration, 1.0))
-	_backdrop.energy = _judge.multiplier / 4.0
+	_backdrop.energy = float(_judge.multiplier) / _judge.rules.max_multiplier
 	if now >= duration + OUTRO_SECONDS:
 		_finish()
 		_show_result()
@@ -91,18 +92,17 @@ func _schedule_count_in() -> void:
 
 func _finish() -> void:
 	set_process(false)
-	_outcome.read_totals(_judge)
-	if replayed == null and not setup.is_watching:
-		_outcome.record(setup)
+	if _is_replay:
+		return
+	_judge.judged.disconnect(outcome.add_hit)
+	outcome.read_totals(_judge)
+	if not setup.is_watching:
+		replay = _judge.get_replay()
+		outcome.record(Setup.NAME, setup.get_key(), outcome.score)
 
 
 func _show_result() -> void:
-	_leave(Setup.RESULT, {&"setup": setup, &"outcome": replayed if replayed else _outcome})
-
-
-func _leave(path: String, properties: Dictionary[StringName, Variant]) -> void:
-	set_process(false)
-	Stage.go(path, properties)
+	Stage.go(Setup.RESULT, {&"setup": setup, &"outcome": outcome, &"replay": replay})
 
 
 func _on_beat(index: int) -> void:
@@ -110,26 +110,26 @@ func _on_beat(index: int) -> void:
 		_hud.show_count(-index)
 
 
-func _on_judged(hit: RhythmHit) -> void:
-	if is_processing():
-		_outcome.add_hit(hit)
-
-
 func _on_life_depleted() -> void:
-	_outcome.has_failed = true
+	if not is_processing():
+		return  # The song is already over.
+	outcome.has_failed = true
 	_finish()
 	_conductor.stop()
-	# The wait also keeps a player who is still hammering the pad from pressing a menu's button.
 	_hud.show_failure()
+	# The wait also keeps a player who is still hammering the pad from pressing a menu's button.
 	create_tween().tween_callback(_show_result).set_delay(OUTRO_SECONDS)
 
 
 func _on_restart_requested() -> void:
-	_leave(Setup.GAME, {&"setup": setup, &"replayed": replayed})
+	if _is_replay:
+		Stage.go(Setup.GAME, {&"setup": setup, &"outcome": outcome, &"replay": replay})
+	else:
+		Stage.go(Setup.GAME, {&"setup": setup})
 
 
 func _on_quit_requested() -> void:
-	if replayed != null:
+	if _is_replay:
 		_show_result()
 	else:
-		_leave(Setup.SONG_CHOICE, {&"setup": setup})
+		Stage.go(Setup.SONG_CHOICE, {&"setup": setup})

@@ -1,16 +1,10 @@
 extends Control
 ## The figures around the lanes: score, combo, accuracy, life, progress and the last result.
 
-## The pause button was used.
-signal pause_requested
-
 const PopLabel := preload("res://scenes/shared/pop_label.gd")
 const Setup := preload("setup.gd")
 const Wording := preload("res://scenes/shared/wording.gd")
 
-const TIER_NAMES: Dictionary[StringName, String] = {
-	&"perfect": "Perfect", &"good": "Good", &"miss": "Miss"
-}
 ## Shorter runs are not worth announcing.
 const LEAST_COMBO: int = 2
 ## The share of life under which the gauge turns red.
@@ -51,6 +45,7 @@ func begin(setup: Setup, is_replay: bool) -> void:
 	_life.value = _life.max_value
 	_accuracy.text = Wording.percent(100.0)
 	clear_middle()
+	%Pause.conductor = judge.chart_player.conductor
 	judge.judged.connect(_on_judged)
 
 
@@ -80,7 +75,7 @@ func show_failure() -> void:
 func _on_judged(hit: RhythmHit) -> void:
 	_accuracy.text = Wording.percent(judge.accuracy)
 	_tier.self_modulate = get_theme_color(hit.tier, &"Palette")
-	_tier.pop(TIER_NAMES[hit.tier])
+	_tier.pop(hit.tier.capitalize())
 	_error.pop(Wording.error(hit.error) if hit.pressed else "")
 	if judge.combo >= LEAST_COMBO:
 		_combo.pop(str(judge.combo))
@@ -89,13 +84,3 @@ func _on_judged(hit: RhythmHit) -> void:
 	var multiplier: String = "×%d" % judge.multiplier
 	if _multiplier.text != multiplier:
 		_multiplier.pop(multiplier)
-
-
-func _on_pause_pressed() -> void:
-	pause_requested.emit()
-
-
-# Only the first finger becomes a mouse, and that one may be holding a note.
-func _on_pause_gui_input(event: InputEvent) -> void:
-	if event is InputEventScreenTouch and event.is_pressed():
-		pause_requested.emit()

@@ -22,7 +22,13 @@ var is_watching: bool = false
 
 ## The table of best scores that the chart has in the profile.
 func get_key() -> String:
-	return "practice" if song.is_practice() else chart.resource_path.trim_prefix(Song.FOLDER + "/")
+	if song.is_practice():
+		return "practice"
+	if chart.resource_path.begins_with(Song.FOLDER + "/"):
+		return chart.resource_path.trim_prefix(Song.FOLDER + "/")
+	# Not by its path, which is another on the player's other devices.
+	var names: Array[String] = [song.get_title(), chart.artist, chart.difficulty]
+	return "own/%s/%d/%d" % ["\n".join(names).md5_text(), chart.lane_count, chart.get_note_count()]
 
 
 ## The chart's highest score so far, or 0.
@@ -38,9 +44,19 @@ func describe(is_replay: bool = false) -> String:
 	return "%s · %s" % [difficulty, tr("Auto-play")] if is_watching else difficulty
 
 
+## Chooses the same song and difficulty from a list that was read afresh, or else the first.
+func choose_again(songs: Array[Song]) -> void:
+	song = songs[maxi(songs.find_custom(song.is_same), 0)]
+	chart = song.charts[maxi(song.charts.find_custom(_is_like_chosen), 0)]
+
+
 ## Chooses a chart that came from no list of songs.
 func choose_alone(lone_chart: RhythmChart) -> void:
 	chart = lone_chart
 	song = Song.new()
 	song.charts.append(chart)
 	song.folder = Song.FOLDER
+
+
+func _is_like_chosen(other: RhythmChart) -> bool:
+	return other.difficulty == chart.difficulty and other.lane_count == chart.lane_count

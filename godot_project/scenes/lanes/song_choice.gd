@@ -1,6 +1,7 @@
 extends "res://scenes/shared/menu.gd"
 ## Picks a song, its difficulty and the options, while the song plays.
 
+const Device := preload("res://scenes/shared/device.gd")
 const Disc := preload("disc.gd")
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 const PlayerSongs := preload("res://scenes/shared/player_songs.gd")
@@ -13,8 +14,6 @@ const DIFFICULTY_BUTTON: PackedScene = preload("difficulty_button.tscn")
 ## Past this, the difficulties scroll instead of pushing Play off the screen.
 const DIFFICULTIES_HEIGHT: float = 256.0
 const DIFFICULTY_LETTERS: int = 30
-## A chart that opens by skipping beats has a tempo above this, which is not the music's.
-const FASTEST_BPM: float = 10000.0
 
 ## The choice to start from. Without one, the first song is chosen.
 var setup: Setup
@@ -34,6 +33,8 @@ func _ready() -> void:
 	if setup == null:
 		setup = Setup.new()
 		setup.song = songs[0]
+	else:
+		setup.choose_again(songs)
 	_life_gauge.button_pressed = setup.has_life_gauge
 	_watch.button_pressed = setup.is_watching
 	for song: Song in songs:
@@ -43,13 +44,13 @@ func _ready() -> void:
 		button.get_node(^"%Artist").text = song.get_artist()
 		button.get_node(^"%Artist").visible = not song.get_artist().is_empty()
 		button.get_node(^"%Length").text = Wording.duration(song.charts[-1].get_duration())
-		button.button_pressed = song.is_same(setup.song)
+		button.button_pressed = song == setup.song
 		button.pressed.connect(_on_song_pressed.bind(song))
 	%Refusals.visible = not _player_songs.refusals.is_empty()
 	%Refusals.text = "\n".join(
 		[tr("These files could not be read:")] + Array(_player_songs.refusals)
 	)
-	%AddSongs.visible = OS.has_feature("pc")
+	%AddSongs.visible = not Device.is_phone
 	_show_song(setup.song)
 	super()
 
@@ -84,21 +85,19 @@ func _show_song(song: Song) -> void:
 func _show_chart(chart: RhythmChart) -> void:
 	setup.chart = chart
 	_disc.show_chart(chart)
-	%Facts.text = tr("%d BPM · %d notes") % [roundi(chart.bpm), chart.get_note_count()]
-	if chart.bpm > FASTEST_BPM:
-		%Facts.text = %Facts.text.get_slice(" · ", 1)
+	%Facts.text = Wording.facts(chart.bpm, chart.get_note_count())
+	var best: int = setup.get_best_score()
+	%Best.text = tr("Best: %s") % Wording.number(best) if best > 0 else ""
 
 
 func _on_difficulties_minimum_size_changed() -> void:
 	var height: float = %Difficulties.get_combined_minimum_size().y
 	%DifficultyList.custom_minimum_size.y = minf(height, DIFFICULTIES_HEIGHT)
 	%DifficultyList.clip_contents = height > DIFFICULTIES_HEIGHT
-	%Best.text = tr("Best: %s") % Wording.number(setup.get_best_score())
-	%Best.modulate.a = float(setup.get_best_score() > 0)
 
 
 func _on_song_pressed(song: Song) -> void:
-	if not song.is_same(setup.song):
+	if song != setup.song:
 		_show_song(song)
 	first_focus.grab_focus()
 
@@ -113,8 +112,7 @@ func _on_add_songs_pressed() -> void:
 
 
 func _on_settings_pressed() -> void:
-	var here: Dictionary[StringName, Variant] = {&"setup": setup}
-	Stage.go(Stage.SETTINGS, {&"back_path": Setup.SONG_CHOICE, &"back_properties": here})
+	Stage.visit(Stage.SETTINGS, {&"setup": setup})
 
 
 func _on_play_pressed() -> void:

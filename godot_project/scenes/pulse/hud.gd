@@ -2,6 +2,7 @@ extends Control
 ## The words and figures of Pulse, its ways out, and its line in the profile.
 
 const Profile := preload("res://scenes/shared/profile.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
 
 const GAME: String = "res://scenes/pulse/game.tscn"
 ## The game's name in the profile. It has one table, whose key is empty.
@@ -18,9 +19,7 @@ var _unrecorded_hits: int = 0
 
 
 func _ready() -> void:
-	judge.precise_input = Settings.get_value("precise_input")
 	%Pause.conductor = conductor
-	%TimingOverlay.visible = Settings.get_value("show_timing")
 
 
 func _notification(what: int) -> void:
@@ -38,8 +37,8 @@ func _record() -> void:
 
 func _show(word: String) -> void:
 	%Word.pop(word)
-	%Combo.text = str(judge.combo)
-	%Best.text = tr("Best: %s") % maxi(_best, judge.max_combo)
+	%Combo.text = Wording.number(judge.combo)
+	%Best.text = tr("Best: %s") % Wording.number(maxi(_best, judge.max_combo))
 
 
 func _on_intro_finished() -> void:
@@ -50,7 +49,7 @@ func _on_intro_finished() -> void:
 
 
 func _on_beat(index: int) -> void:
-	%Tempo.text = tr("%d BPM") % conductor.get_bpm_at(index)
+	%Tempo.text = Wording.tempo(conductor.get_bpm_at(index))
 	var change: float = conductor.get_bpm_at(index + 2) - conductor.get_bpm_at(index + 1)
 	if change != 0.0:
 		%News.pop("Faster!" if change > 0.0 else "Slower…")

@@ -4,7 +4,7 @@ extends Control
 const Governor := preload("tunnel/governor.gd")
 const Hud := preload("hud.gd")
 const Layout := preload("layout.gd")
-const Outcome := preload("outcome.gd")
+const Outcome := preload("res://scenes/shared/outcome.gd")
 const Setup := preload("setup.gd")
 const Sight := preload("tunnel/sight.gd")
 const Tunnel := preload("tunnel/tunnel.gd")
@@ -38,13 +38,12 @@ func _ready() -> void:
 	_judge.rules = RhythmRules.preset("ring")
 	_judge.lane_actions = Layout.ACTIONS
 	_judge.auto_hit = setup.is_watching
-	_judge.precise_input = Settings.get_value("precise_input")
+	_judge.judged.connect(_outcome.add_hit)
 	_touch_area.slide = Settings.get_value("slide")
 	_touch_area.lane_picker = func(at: Vector2) -> int: return Layout.find_lane(size, at)
 	_tunnel.has_walls = Settings.get_value("ring_tunnel")
 	_sight.is_calm = Settings.get_value("ring_calm")
 	%Sectors.is_calm = _sight.is_calm
-	%TimingOverlay.visible = Settings.get_value("show_timing")
 	_chart_player.chart = setup.chart
 	_apply_note_speed()
 	_hud.begin(setup, _sight.is_calm)
@@ -64,8 +63,7 @@ func _process(_delta: float) -> void:
 	_hud.show_progress(now / maxf(setup.chart.get_duration(), 1.0))
 	_conductor.volume_db = linear_to_db(clampf(left / FADE_SECONDS, 0.0, 1.0))
 	if left <= 0.0:
-		_outcome.close(_judge, setup)
-		_leave(Setup.RESULT, {&"setup": setup, &"outcome": _outcome})
+		_finish()
 
 
 func _exit_tree() -> void:
@@ -82,6 +80,14 @@ func _unhandled_key_input(event: InputEvent) -> void:
 func _start() -> void:
 	_chart_player.play()
 	set_process(true)
+
+
+func _finish() -> void:
+	set_process(false)
+	_outcome.read_totals(_judge)
+	if not setup.is_watching:
+		_outcome.record(Setup.NAME, setup.get_key(), _outcome.accuracy)
+	Stage.go(Setup.RESULT, {&"setup": setup, &"outcome": _outcome})
 
 
 # A frame's delta is smoothed and capped, so it hides how slow a device is.
@@ -104,11 +110,6 @@ func _apply_note_speed() -> void:
 	_chart_player.lead_time = Setup.TRAVEL_TIMES[setup.difficulty] / speed
 
 
-func _leave(path: String, properties: Dictionary[StringName, Variant]) -> void:
-	set_process(false)
-	Stage.go(path, properties)
-
-
 func _on_speed_changed(speed: float) -> void:
 	_apply_note_speed()
 	_hud.show_speed(speed)
@@ -124,14 +125,9 @@ func _on_resumed() -> void:
 	OS.low_processor_usage_mode = false
 
 
-func _on_judged(hit: RhythmHit) -> void:
-	if hit.pressed and hit.tier != &"miss":
-		_outcome.errors.append(hit.error)
-
-
 func _on_restart_requested() -> void:
-	_leave(Setup.GAME, {&"setup": setup})
+	Stage.go(Setup.GAME, {&"setup": setup})
 
 
 func _on_quit_requested() -> void:
-	_leave(Setup.MENU, {&"setup": setup})
+	Stage.go(Setup.MENU, {&"setup": setup})

@@ -3,7 +3,7 @@ extends Control
 
 const PopLabel := preload("res://scenes/shared/pop_label.gd")
 const Setup := preload("setup.gd")
-const Wording := preload("wording.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
 
 ## The game to show.
 @export var judge: Judge
@@ -23,7 +23,7 @@ func _ready() -> void:
 func begin(setup: Setup, is_calm: bool) -> void:
 	%Title.text = setup.title
 	%Difficulty.text = setup.describe()
-	%Achievement.text = Wording.achievement(0.0)
+	%Achievement.text = Wording.percent(0.0, Setup.ACHIEVEMENT_PLACES)
 	if is_calm:
 		_combo.jump = 1.0
 		_speed.jump = 1.0
@@ -36,7 +36,7 @@ func show_progress(share: float) -> void:
 
 ## Shows a new note speed for a moment.
 func show_speed(speed: float) -> void:
-	_speed.pop("%s ×%s" % [tr("Note speed"), Wording.tenths(speed)])
+	_speed.pop("%s ×%s" % [tr("Note speed"), Wording.decimal(speed)])
 
 
 # In an upright window the title is above the ring, and may be longer.
@@ -46,4 +46,4 @@ func _fit_title() -> void:
 
 func _on_judged(_hit: RhythmHit) -> void:
 	_combo.pop(Wording.number(judge.combo))
-	%Achievement.text = Wording.achievement(judge.accuracy)
+	%Achievement.text = Wording.percent(judge.accuracy, Setup.ACHIEVEMENT_PLACES)

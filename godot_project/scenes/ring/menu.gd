@@ -6,7 +6,7 @@ const Opener := preload("opener.gd")
 const Setup := preload("setup.gd")
 const Shelf := preload("shelf.gd")
 const Song := preload("res://scenes/shared/song.gd")
-const Wording := preload("wording.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
 
 const SHELF_BUTTON: PackedScene = preload("shelf_button.tscn")
 ## How far into the song its preview starts.
@@ -70,9 +70,8 @@ func _show_song() -> void:
 
 
 func _show_chart() -> void:
-	var notes: int = setup.chart.get_note_count()
-	%Facts.text = tr("%d BPM · %d notes") % [roundi(setup.analyzer.get_bpm()), notes]
-	%Best.text = Wording.best(setup.get_best())
+	%Facts.text = Wording.facts(setup.analyzer.get_bpm(), setup.chart.get_note_count())
+	%Best.text = setup.describe_best()
 	%Waveform.show_song(setup.analyzer, setup.chart)
 	_show_readiness()
 

@@ -6,6 +6,8 @@ signal opened(path: String, analyzer: RhythmAnalyzer)
 ## An analysis began or ended.
 signal busy_changed
 
+const Device := preload("res://scenes/shared/device.gd")
+
 const CACHE_FOLDER: String = "user://analyses"
 
 var _analyzer: RhythmAnalyzer
@@ -15,6 +17,8 @@ func _ready() -> void:
 	var music: String = OS.get_system_dir(OS.SYSTEM_DIR_MUSIC)
 	if DirAccess.dir_exists_absolute(music):
 		%Dialog.current_dir = music
+	if Device.is_phone:
+		%Hint.text = "MP3, Ogg, FLAC, WAV or AAC."
 	get_window().files_dropped.connect(_on_files_dropped)
 
 

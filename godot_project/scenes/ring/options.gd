@@ -18,8 +18,7 @@ func _on_quality_pressed(quality: String) -> void:
 
 
 func _on_settings_pressed() -> void:
-	var here: Dictionary[StringName, Variant] = {&"setup": setup}
-	Stage.go(Stage.SETTINGS, {&"back_path": Setup.OPTIONS, &"back_properties": here})
+	Stage.visit(Stage.SETTINGS, {&"setup": setup})
 
 
 func _on_back_requested() -> void:

@@ -4,7 +4,6 @@ extends Control
 const Device := preload("res://scenes/shared/device.gd")
 const Bindings := preload("res://scenes/shared/bindings.gd")
 const Layout := preload("layout.gd")
-const Outcome := preload("outcome.gd")
 
 const POP_SECONDS: float = 0.5
 const POP_SIZE: int = 21
@@ -73,7 +72,8 @@ func _draw_pop(font: Font, lane: int, pop: Pop) -> void:
 		at = Layout.get_point(size, lane, 1.1) + Vector2.UP * Layout.get_radius(size) * POP_GAP
 	var jump: float = 0.0 if is_calm else 0.35 * pow(1.0 - pop.age, 6.0)
 	draw_set_transform(at, 0.0, Vector2.ONE * (1.0 + jump))
-	_write(font, text, POP_SIZE, Color(Outcome.TIERS[pop.tier], minf(4.0 - 4.0 * pop.age, 1.0)))
+	var color: Color = get_theme_color(pop.tier, &"RingTiers")
+	_write(font, text, POP_SIZE, Color(color, minf(4.0 - 4.0 * pop.age, 1.0)))
 
 
 # Centred on the origin.

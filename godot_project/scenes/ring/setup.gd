@@ -4,17 +4,20 @@ extends RefCounted
 const Governor := preload("tunnel/governor.gd")
 const Layout := preload("layout.gd")
 const Profile := preload("res://scenes/shared/profile.gd")
+const Wording := preload("res://scenes/shared/wording.gd")
 
 const MENU: String = "res://scenes/ring/menu.tscn"
 const OPTIONS: String = "res://scenes/ring/options.tscn"
 const GAME: String = "res://scenes/ring/game.tscn"
 const RESULT: String = "res://scenes/ring/result.tscn"
-## The name of the game in the profile.
-const GAME_NAME: String = "ring"
+## The game's name in the profile.
+const NAME: String = "ring"
 ## For how many seconds a note is in view at the usual note speed, from the easiest difficulty.
 const TRAVEL_TIMES: Dictionary[String, float] = {
 	"easy": 9.0, "basic": 8.5, "advanced": 8.0, "expert": 5.5, "master": 4.0
 }
+## An achievement is shown with this many decimals.
+const ACHIEVEMENT_PLACES: int = 2
 const LONGEST_NAME: int = 120
 
 ## The song's file.
@@ -62,10 +65,13 @@ func get_key() -> String:
 	return "%s/%s" % ["" if analyzer == null else analyzer.get_song_id(), difficulty]
 
 
-## The best result so far, as [method RhythmProfile.get_best] gives it, or an empty one.
-func get_best() -> Dictionary:
-	var table: Array[Dictionary] = Profile.shared().get_best(GAME_NAME, get_key())
-	return {} if table.is_empty() else table[0]
+## A line about the best result so far, or about having none.
+func describe_best() -> String:
+	var table: Array[Dictionary] = Profile.shared().get_best(NAME, get_key())
+	if table.is_empty():
+		return tr("No result yet")
+	var achievement: String = Wording.percent(table[0]["score"], ACHIEVEMENT_PLACES)
+	return "%s · %s" % [tr("Best: %s") % achievement, table[0]["details"].get("rank", "")]
 
 
 ## The difficulty, and a reminder if the game is playing itself.

@@ -2,7 +2,7 @@ extends Control
 ## The addon's calibration scene, in the look of the games.
 
 ## The scene to go back to.
-var back_path: String = Stage.SETTINGS
+var back_path: String = Stage.TITLE
 ## What that scene needs to carry on where it was.
 var back_properties: Dictionary[StringName, Variant] = {}
 

@@ -38,7 +38,7 @@ func _on_calibration_requested() -> void:
 	var here: Dictionary[StringName, Variant] = {
 		&"back_path": back_path, &"back_properties": back_properties, &"page": page
 	}
-	Stage.go(Stage.CALIBRATION, {&"back_properties": here})
+	Stage.visit(Stage.CALIBRATION, here)
 
 
 func _on_back_requested() -> void:

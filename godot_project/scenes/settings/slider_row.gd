@@ -49,7 +49,7 @@ func show_value(value: float) -> void:
 		Unit.PERCENT:
 			_figure.text = "%d%%" % roundi(value * 100.0)
 		Unit.TIMES:
-			_figure.text = "×" + Wording.tenths(value)
+			_figure.text = "×" + Wording.decimal(value)
 		Unit.MILLISECONDS:
 			_figure.text = Wording.milliseconds(value)
 

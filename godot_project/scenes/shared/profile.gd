@@ -1,10 +1,4 @@
 ## The player's one [RhythmProfile], which all the games share.
-##
-## [codeblock]
-## const Profile := preload("res://scenes/shared/profile.gd")
-## var place: int = Profile.shared().record("ring", key, score, {"rank": "S"}, {"hits": 120})
-## var best: float = Profile.best_score("ring", key)
-## [/codeblock]
 
 const PATH: String = "user://profile.json"
 

@@ -12,7 +12,7 @@ const USUAL_DIFFICULTIES: PackedStringArray = ["Easy", "Normal", "Hard", "Expert
 var charts: Array[RhythmChart] = []
 ## The folder that the charts are in. The practice song has none.
 var folder: String = ""
-## The first of its files, for a player's song, which may share its folder with others.
+## The first of its files, which names a player's song that has no title.
 var file: String = ""
 
 
@@ -58,7 +58,8 @@ func sort_charts() -> void:
 
 ## Whether [param other] is this song, even if it was read at another time.
 func is_same(other: Song) -> bool:
-	return folder == other.folder and file == other.file and get_title() == other.get_title()
+	var is_same_music: bool = charts[0].audio == other.charts[0].audio
+	return is_same_music and folder == other.folder and get_title() == other.get_title()
 
 
 ## Whether this is the song that needs no audio file.

@@ -42,6 +42,12 @@ func go(path: String, properties: Dictionary[StringName, Variant] = {}) -> void:
 	scene_changed.emit()
 
 
+## Goes to the settings or to calibration, which come back to this scene with [param properties].
+func visit(path: String, properties: Dictionary[StringName, Variant] = {}) -> void:
+	var here: String = get_tree().current_scene.scene_file_path
+	go(path, {&"back_path": here, &"back_properties": properties})
+
+
 ## Makes the buttons under [param menu] sound, and take the focus from the mouse as from keys.
 func dress_buttons(menu: Node) -> void:
 	for button: BaseButton in menu.find_children("*", "BaseButton", true, false):
