@@ -17,6 +17,18 @@ func test_windows_points_and_lives():
 	assert_equal([run.judge.score, run.judge.life], [35, 3], "a note let through")
 
 
+func test_drumming_along_to_the_count_in_costs_nothing():
+	_start(66)
+	run.chart_player.play()
+	run.extend_to(0.0)
+	for beat in range(-4, 0):
+		run.judge.press_at(0, run.conductor.beat_to_time(beat))
+	_press(0)
+	assert_equal([run.judge.life, run.judge.score], [3, 10])
+	_press(1, -0.4)
+	assert_equal(run.judge.life, 2)
+
+
 func test_each_mode_starts_at_its_tempo_and_gains_one_for_15_points():
 	for mode_and_bpm in [["easy", 66], ["normal", 80], ["hard", 100]]:
 		_start(Endless.TEMPOS[mode_and_bpm[0]])
@@ -60,6 +72,7 @@ func test_the_daily_notes_depend_on_the_date_alone():
 		run.extend_to(200.0)
 		days.append(range(200).map(run.chart_player.get_note_lane))
 	assert_equal(days[0], days[1])
+	assert_equal(days[0].slice(0, 8), [1, 0, 1, 2, 2, 3, 2, 3], "as first released")
 	assert_true(days[0] != days[2])
 	assert_equal(setup.get_key(), "daily/2030-05-02")
 	for lane in 4:

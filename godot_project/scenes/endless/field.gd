@@ -53,7 +53,7 @@ func _ready() -> void:
 	run.chart_player.note_appeared.connect(_on_note_appeared)
 	run.chart_player.notes_cleared.connect(_on_notes_cleared)
 	run.judge.judged.connect(_on_judged)
-	run.judge.stray_pressed.connect(_on_missed)
+	run.strayed.connect(_on_missed)
 	run.judge.lane_pressed.connect(_on_lane_pressed)
 
 
@@ -208,7 +208,5 @@ func _on_judged(hit: RhythmHit) -> void:
 
 
 func _on_missed(lane: int) -> void:
-	# With no notes yet, as in the lesson's first step, a press is only a drum.
-	if run.chart_player.get_note_count() > 0:
-		flame.feel(Flame.Mood.SAD)
-		splashes.add(Splashes.Kind.SMOKE, get_receptor(lane), palette.text)
+	flame.feel(Flame.Mood.SAD)
+	splashes.add(Splashes.Kind.SMOKE, get_receptor(lane), palette.text)

@@ -81,7 +81,7 @@ func _on_judged(hit: RhythmHit) -> void:
 		%Banner.pop(tr("%d in a row!") % _judge.combo)
 
 
-func _on_stray_pressed(_lane: int) -> void:
+func _on_strayed(_lane: int) -> void:
 	_show_totals()
 	%Tier.pop("Miss")
 

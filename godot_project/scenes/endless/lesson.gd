@@ -82,9 +82,8 @@ func _on_judged(hit: RhythmHit) -> void:
 		_succeed(hit.note_index)
 
 
-func _on_stray_pressed(_lane: int) -> void:
-	if _run.chart_player.get_note_count() > 0:
-		%Advice.pop("Wait for a spark to reach that ring.")
+func _on_strayed(_lane: int) -> void:
+	%Advice.pop("Wait for a spark to reach that ring.")
 
 
 func _on_play_pressed() -> void:

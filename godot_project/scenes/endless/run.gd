@@ -1,6 +1,9 @@
 extends Node
 ## The rules of Endless: notes without end, and a tempo that rises with the score. It draws nothing.
 
+## A press near no note counted as a miss.
+signal strayed(lane: int)
+
 const Bindings := preload("res://scenes/shared/bindings.gd")
 
 const FASTEST_BPM: int = 140
@@ -89,6 +92,15 @@ func _pick_lane() -> int:
 		pick = (pick + 1) % lanes.size()
 	_last_lanes = [_last_lanes[1], lanes[pick]]
 	return lanes[pick]
+
+
+# Until there is something to hit, as in the count-in, a press is only a drum.
+func _on_stray_pressed(lane: int) -> void:
+	var is_counting_in: bool = judge.score == 0 and conductor.get_song_time() < 0.0
+	if is_counting_in or chart_player.get_note_count() == 0:
+		judge.reset()
+	else:
+		strayed.emit(lane)
 
 
 func _on_judged(_hit: RhythmHit) -> void:
