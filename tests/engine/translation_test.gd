@@ -4,6 +4,10 @@ const FOLDERS = ["res://scenes", "res://addons/rhythm/scenes"]
 const TEXT_PROPERTIES = ["text", "placeholder_text", "tooltip_text", "title"]
 ## Capitalised names in scripts that no player reads, or that are the same in any language.
 const NOT_WORDS = ["Windows", "Wayland", "Select", "Home", "Start", "English", "Judge", "Conductor"]
+## What no player reads: comments and annotations, the log, and the editor's warnings.
+const UNSEEN = [
+	r"^\s*[#@].*$", r"^.*push_(warning|error)\(.*$", r"^.*func \w*_warnings.*\n(\t.*\n)*"
+]
 
 var words = RegEx.create_from_string("[A-Za-z]{2}")
 
@@ -19,12 +23,7 @@ func test_every_text_in_a_scene_has_a_spanish_translation():
 
 ## A text is the argument of tr(), or any string that starts as a sentence does.
 func test_every_text_in_a_script_has_a_spanish_translation():
-	var unseen = (
-		RegEx
-		. create_from_string(
-			r"(?m)^\s*[#@].*$|^.*push_(warning|error)\(.*$|^func _get_configuration_warnings.*\n(\t.*\n)*"
-		)
-	)
+	var unseen = RegEx.create_from_string("(?m)" + "|".join(UNSEEN))
 	var text = RegEx.create_from_string(r'\btr\(\s*"([^"]+)"|(?<![&^$\w])"([A-Z][a-z]+\b[^"/]*)"')
 	var texts = []
 	for path in _files("gd"):
