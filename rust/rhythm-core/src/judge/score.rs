@@ -2,6 +2,9 @@
 
 use crate::rules::{MISS, Rules, StrayPress};
 
+/// Less than this is only what rounding has left, as of three thirds.
+const LEAST_LIFE: f64 = 1e-6;
+
 /// The totals of a game.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Score {
@@ -91,10 +94,9 @@ impl Score {
 
     fn change_life(&mut self, rules: &Rules, change: f64) {
         if self.life > 0.0 {
-            // Rounded, so that ten tenths leave nothing.
-            self.life = (((self.life + change) * 1e6).round() / 1e6)
-                .min(rules.max_life)
-                .max(0.0);
+            // Rounded, so that a game shows 0.7 and not 0.7000000000000001.
+            let life = (((self.life + change) * 1e9).round() / 1e9).min(rules.max_life);
+            self.life = if life < LEAST_LIFE { 0.0 } else { life };
         }
     }
 }

@@ -171,3 +171,20 @@ fn pulse_tells_a_hit_a_failed_press_and_a_miss_apart() {
     assert_eq!(table.press(0, 100).press(0, 400).game.score().combo, 0);
     table.tells("0 hit +100, stray, 1 miss, finished");
 }
+
+#[test]
+fn a_gauge_that_is_drained_in_equal_shares_is_empty_after_the_last() {
+    for shares in [3, 7, 10, 300] {
+        let rules = Rules {
+            max_life: 1.0,
+            miss_damage: 1.0 / f64::from(shares),
+            ..preset("lanes")
+        };
+        let mut table = Table::new(taps((0..shares).map(|index| index * 1000)), rules);
+        assert!(table.to((shares - 1) * 1000).game.score().life > 0.0);
+        assert!(
+            table.to(END).story().ends_with("miss, depleted, finished"),
+            "{shares}"
+        );
+    }
+}
