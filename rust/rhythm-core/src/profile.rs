@@ -61,9 +61,11 @@ pub struct Best {
 impl Best {
     /// Of equal scores, the one that was made first stays ahead.
     fn rank(&self, other: &Self) -> Ordering {
+        // An id ends in a count, and as text 10 would come before 9.
+        let age = |best: &Self| (best.time, best.id.len());
         let details = |best: &Self| serde_json::to_string(&best.details).ok();
         (other.score.total_cmp(&self.score))
-            .then_with(|| (self.time, &self.id).cmp(&(other.time, &other.id)))
+            .then_with(|| (age(self), &self.id).cmp(&(age(other), &other.id)))
             .then_with(|| details(self).cmp(&details(other)))
     }
 }

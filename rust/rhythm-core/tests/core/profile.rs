@@ -121,6 +121,15 @@ fn a_tie_goes_below_and_a_full_table_drops_the_lowest() {
 }
 
 #[test]
+fn a_tie_within_one_second_also_goes_below() {
+    let mut profile = Profile::default();
+    for turn in 0..TABLE_LENGTH + 2 {
+        let place = profile.record(play(5), "a", noon(0)).unwrap();
+        assert_eq!(place, (turn < TABLE_LENGTH).then_some(turn));
+    }
+}
+
+#[test]
 fn a_refused_play_changes_nothing() {
     let mut faults = [play(1), play(1), play(1)];
     faults[0].score = f64::NAN;
