@@ -69,7 +69,9 @@ impl Retime {
             Self::Pin { beat, time } => {
                 let index = governing(map.timing(), beat - SAME_PLACE);
                 let change = map.timing().changes[index];
-                let beats = beat - if index == 0 { 0.0 } else { change.beat };
+                // Maps hang from beat 0, so a tempo moves only what is after that.
+                let from = if index == 0 { 0.0 } else { change.beat };
+                let beats = beat - from.max(0.0);
                 let seconds = beats * 60.0 / change.bpm + time - map.beat_to_time(beat);
                 if beats <= 0.0 || seconds <= 0.0 {
                     return Err(Invalid("the beat must stay after its tempo begins".into()));

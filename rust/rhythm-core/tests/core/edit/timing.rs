@@ -49,6 +49,16 @@ fn a_pinned_beat_changes_only_its_own_tempo() {
 }
 
 #[test]
+fn a_beat_is_pinned_in_a_tempo_that_began_before_beat_0() {
+    let mut editor = slowing();
+    editor.retime(Retime::Recount(9.0), Keep::Times).unwrap();
+    let (beat, time) = (1.0, 5.5);
+    let pin = Retime::Pin { beat, time };
+    editor.retime(pin, Keep::Beats).unwrap();
+    assert_eq!(editor.chart().tempo.beat_to_time(beat), time);
+}
+
+#[test]
 fn a_mark_replaces_its_like_and_the_last_tempo_stays() {
     let mut editor = editor_of(120.0, &[(4.0, 0, 0.0)]);
     for seconds in [1.0, 0.25] {
