@@ -10,6 +10,8 @@ use crate::Invalid;
 use crate::chart::{MAX_LANES, Note};
 use crate::format::tally::Tally;
 
+const MERGED: &str = "notes merged with another in their lane";
+
 /// The lane of each MIDI pitch, written as `36=0, 38=1, 42-46=2`.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct PitchMap(BTreeMap<u8, usize>);
@@ -49,7 +51,13 @@ pub fn assign(
     let place = |tone: &Tone| format!("track {} tick {}", track.number, tone.start);
     let mut tones = track.tones.clone();
     tones.sort_by_key(|tone| (tone.start, tone.pitch));
-    tones.dedup_by_key(|tone| (tone.start, tone.pitch));
+    tones.dedup_by(|tone, kept| {
+        let is_doubled = (tone.start, tone.pitch) == (kept.start, kept.pitch);
+        if is_doubled {
+            tally.add(MERGED, place(tone));
+        }
+        is_doubled
+    });
     let mut placed = Vec::with_capacity(tones.len());
     for tone in tones {
         match lane_of.get(&tone.pitch) {
@@ -66,7 +74,7 @@ pub fn assign(
         placed.dedup_by(|(lane, tone), (kept_lane, kept)| {
             let is_doubled = lane == kept_lane && tone.start == kept.start;
             if is_doubled {
-                tally.add("notes merged with another in their lane", place(tone));
+                tally.add(MERGED, place(tone));
             } else if lane == kept_lane && tone.start < kept.end && is_hold(kept, score) {
                 tally.add(
                     "holds cut short by the next note in their lane",

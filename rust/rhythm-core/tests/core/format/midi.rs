@@ -107,6 +107,19 @@ fn pitches_put_in_one_lane_stay_playable() {
 }
 
 #[test]
+fn a_pitch_that_two_channels_play_together_is_one_note_and_is_counted() {
+    let song = read(
+        Midi,
+        file(&[b"\0\x90\x3C\x40\0\x91\x3C\x40\x01\x3C\0\0\x90\x3C\0"]),
+    );
+    assert_eq!(played(&song.charts[0]), [(0, 0, 0)]);
+    assert_eq!(
+        song.warnings,
+        ["notes merged with another in their lane: 1 (track 1 tick 0)"]
+    );
+}
+
+#[test]
 fn past_32_pitches_neighbours_share_a_lane() {
     let events: Vec<u8> = (0..64)
         .flat_map(|pitch| [0, 0x90, pitch, 64, 1, pitch, 0])
