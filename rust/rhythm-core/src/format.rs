@@ -57,6 +57,8 @@ pub struct Song {
     pub warnings: Vec<String>,
     /// The audio inside a pack, by the name that its charts have for it.
     pub packed_audio: BTreeMap<String, Vec<u8>>,
+    /// What the charts so far count toward [`MAX_ENTRIES`].
+    entries: usize,
 }
 
 /// A file for another program.
@@ -148,17 +150,15 @@ impl Song {
 
     /// Adds a chart, unless the file would then hold more than any song does.
     fn push(&mut self, chart: Chart) -> Result<(), Invalid> {
+        let timing = chart.tempo.timing();
+        let pauses = timing.stops.len() + timing.delays.len();
+        // Every chart of a file has its own copy of each cue, so a long name counts for more.
+        let cues = chart.cues().iter().map(|cue| 1 + cue.name.len() / 64);
+        let marks = cues.sum::<usize>() + chart.scroll_speeds().len();
+        self.entries += chart.notes().len() + timing.changes.len() + pauses + marks;
         self.charts.push(chart);
         check_chart_count(self.charts.len())?;
-        let entries = |chart: &Chart| {
-            let timing = chart.tempo.timing();
-            let pauses = timing.stops.len() + timing.delays.len();
-            // Every chart of a file has its own copy of each cue, so a long name counts for more.
-            let cues = chart.cues().iter().map(|cue| 1 + cue.name.len() / 64);
-            let marks = cues.sum::<usize>() + chart.scroll_speeds().len();
-            chart.notes().len() + timing.changes.len() + pauses + marks
-        };
-        if self.charts.iter().map(entries).sum::<usize>() > MAX_ENTRIES {
+        if self.entries > MAX_ENTRIES {
             return Err(Invalid(
                 "the file's charts hold more notes, cues and timing changes than the limit of 4,000,000"
                     .into(),

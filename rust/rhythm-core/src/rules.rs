@@ -1,5 +1,7 @@
 //! The rules of a game, as data. Games differ by these values, never by branches.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Invalid;
@@ -209,9 +211,11 @@ impl Rules {
         if self.tiers.is_empty() {
             return Err(Invalid("tiers needs at least one entry".into()));
         }
+        let (mut taken, mut narrowest) = (HashSet::from(["", MISS]), 0.0);
         for (index, tier) in self.tiers.iter().enumerate() {
-            check_tier(tier, &self.tiers[..index])
+            check_tier(tier, &mut taken, narrowest)
                 .map_err(|error| error.at(format!("tiers[{index}]")))?;
+            narrowest = tier.window;
         }
         for rank in &self.ranks {
             Invalid::unless_within("a rank's accuracy", rank.from, 0.0..=LARGEST_AMOUNT)?;
@@ -252,15 +256,15 @@ impl Rules {
     }
 }
 
-fn check_tier(tier: &Tier, better: &[Tier]) -> Result<(), Invalid> {
-    if tier.name.is_empty()
-        || tier.name == MISS
-        || better.iter().any(|other| other.name == tier.name)
-    {
+fn check_tier<'a>(
+    tier: &'a Tier,
+    taken: &mut HashSet<&'a str>,
+    narrowest: f64,
+) -> Result<(), Invalid> {
+    if !taken.insert(&tier.name) {
         return Err(Invalid("name must be its own, and not \"miss\"".into()));
     }
     tier.check_numbers()?;
-    let narrowest = better.last().map_or(0.0, |other| other.window);
     Invalid::unless_within(
         "window (best tier first)",
         tier.window,
