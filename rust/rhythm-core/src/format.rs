@@ -14,8 +14,8 @@ mod text;
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::Invalid;
 use crate::chart::{self, Chart};
+use crate::{Invalid, storage};
 
 pub use audio::{is_audio, within_folder};
 pub use midi::{MidiOptions, PitchMap};
@@ -104,10 +104,7 @@ impl Format {
 
     /// Refuses a file by its size, so that a caller need not read it first.
     pub fn check_size(self, bytes: u64) -> Result<(), Invalid> {
-        match self {
-            Self::Osz => pack::check_size("the pack", bytes),
-            _ => chart::check_file_size(bytes),
-        }
+        storage::check_size("the file", bytes, self.max_bytes())
     }
 
     /// Reads a file's bytes. Only [`Format::Midi`] heeds `midi`.

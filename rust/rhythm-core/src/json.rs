@@ -1,9 +1,25 @@
 //! What all of Rhythm's JSON files share: a version, and errors that name their place.
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Invalid;
+
+/// The `version` field of a file that is written as version `N`. [`read_versioned`] checks it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Version<const N: u32>;
+
+impl<const N: u32> Serialize for Version<N> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        N.serialize(to)
+    }
+}
+
+impl<'de, const N: u32> Deserialize<'de> for Version<N> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        IgnoredAny::deserialize(from).map(|_| Self)
+    }
+}
 
 /// A count or an index. It may be written `4.0`, as Godot's own JSON writes every number it has read.
 #[derive(Deserialize)]
@@ -40,11 +56,8 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<
         version: Whole,
     }
 
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if let Some(at) = text
-        .find('\u{FFFD}')
-        .filter(|_| std::str::from_utf8(bytes).is_err())
-    {
+    let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
+    if is_broken && let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
         let line = text[..at].matches('\n').count() + 1;
         return Err(Invalid(format!(
             "line {line} is not UTF-8 text; save the file as UTF-8"

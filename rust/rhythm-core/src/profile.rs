@@ -14,10 +14,11 @@ use serde_json::Value;
 
 use crate::Invalid;
 use crate::chart::Data;
+use crate::json::Version;
 use days::Days;
+use file::VERSION;
 
 pub use days::Moment;
-pub use file::{MAX_FILE_BYTES, Outcome};
 
 /// How many results are kept for each game and key.
 pub const TABLE_LENGTH: usize = 10;
@@ -82,7 +83,7 @@ struct Choice {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a profile")]
 pub struct Profile {
-    version: file::Version,
+    version: Version<VERSION>,
     days: Days,
     choices: Named<Choice>,
     /// By game, then key.

@@ -1,7 +1,76 @@
-//! Writing files so that a crash or a full disk never leaves half of one.
+//! Reading and writing files so that a crash, a full disk or damage loses nothing more.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+
+use crate::Invalid;
+
+/// The largest of a player's own files that is read or written.
+pub const MAX_OWN_BYTES: u64 = 32 << 20;
+
+/// What became of reading a player's own file.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Outcome {
+    /// It was taken in, or there was none.
+    Read,
+    /// It was damaged or newer, and now has another name.
+    SetAside(Invalid),
+    /// It cannot be used and is still there, so it must not be saved over.
+    InTheWay(Invalid),
+}
+
+/// Refuses what is larger than `limit`, which is a whole number of MiB.
+pub(crate) fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Invalid> {
+    if bytes > limit {
+        let limit = limit >> 20;
+        return Err(Invalid(format!(
+            "{what} is larger than the limit of {limit} MiB"
+        )));
+    }
+    Ok(())
+}
+
+/// Gives a player's own file to `take`, if it is there. One that is refused is set aside.
+pub(crate) fn read_own(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Invalid>) -> Outcome {
+    let explain = |cause: String| Invalid(cause).at(path.display());
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_OWN_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(_) => {}
+        Err(error) if error.kind() == ErrorKind::NotFound => return Outcome::Read,
+        Err(error) => return Outcome::InTheWay(explain(format!("cannot be read: {error}"))),
+    }
+    let Err(fault) =
+        check_size("the file", bytes.len() as u64, MAX_OWN_BYTES).and_then(|()| take(&bytes))
+    else {
+        return Outcome::Read;
+    };
+    match set_aside(path) {
+        Ok(aside) => Outcome::SetAside(explain(format!(
+            "{fault}; it was set aside as {}",
+            aside.display()
+        ))),
+        Err(error) => Outcome::InTheWay(explain(format!(
+            "{fault}; it could not be set aside: {error}"
+        ))),
+    }
+}
+
+/// The contents of a player's own file.
+pub(crate) fn own_bytes(value: &impl serde::Serialize) -> Result<Vec<u8>, Invalid> {
+    let mut bytes = serde_json::to_vec_pretty(value).map_err(|error| Invalid(error.to_string()))?;
+    bytes.push(b'\n');
+    check_size("the file", bytes.len() as u64, MAX_OWN_BYTES).map(|()| bytes)
+}
+
+/// Replaces a player's own file whole, or leaves it as it was.
+pub(crate) fn save_own(path: &Path, value: &impl serde::Serialize) -> Result<(), Invalid> {
+    own_bytes(value)
+        .and_then(|bytes| {
+            write_atomically(path, &bytes).map_err(|error| Invalid(error.to_string()))
+        })
+        .map_err(|fault| fault.at("cannot be saved").at(path.display()))
+}
 
 /// Replaces the file at `path` with `bytes`, or leaves it as it was.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -12,8 +81,7 @@ fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     // Renaming over a link would replace the link and leave its target stale.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     if let Ok(existing) = path.metadata() {
         draft.as_file().set_permissions(existing.permissions())?;
     }
@@ -24,7 +92,7 @@ fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
 }
 
 /// Renames a file that could not be read to a free name beside it, and returns that name.
-pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let mut aside = path.with_added_extension("unreadable");
     for number in 2.. {
         if !aside.exists() {

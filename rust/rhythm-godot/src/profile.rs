@@ -7,7 +7,8 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ProjectSettings, Time};
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::profile::{Best, MAX_FILE_BYTES, Moment, Outcome, Play, Profile};
+use rhythm_core::profile::{Best, Moment, Play, Profile};
+use rhythm_core::storage::{MAX_OWN_BYTES, Outcome};
 
 use crate::data::{ScriptDictionary, from_dictionary, to_dictionary};
 use crate::files;
@@ -150,7 +151,7 @@ impl RhythmProfile {
     /// empty string.
     #[func]
     fn merge_from(&mut self, path: GString) -> GString {
-        let other = files::read(&path, MAX_FILE_BYTES)
+        let other = files::read(&path, MAX_OWN_BYTES)
             .and_then(|bytes| Profile::from_bytes(&bytes).map_err(|fault| fault.at(&path)));
         explain(other.map(|other| {
             self.profile.merge(other);

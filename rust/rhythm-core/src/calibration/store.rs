@@ -1,13 +1,14 @@
 //! The file that keeps the offsets of each output device, and the player's named profiles.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::Offsets;
-use crate::{Invalid, json, storage};
+use crate::Invalid;
+use crate::json::{self, Version};
+use crate::storage::{self, Outcome};
 
 const VERSION: u32 = 1;
 const LONGEST_NAME: usize = 64;
@@ -25,40 +26,22 @@ struct Device {
 ///
 /// A profile is a copy that changes only when it is kept again, so calibrating for new headphones
 /// never spoils the profile of the speakers. Spaces around its name do not count.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "stored calibrations")]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "stored calibrations")]
 pub struct Store {
-    version: u32,
-    #[serde(default)]
+    version: Version<VERSION>,
     devices: BTreeMap<String, Device>,
-    #[serde(default)]
     profiles: BTreeMap<String, Offsets>,
-}
-
-impl Default for Store {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            devices: BTreeMap::new(),
-            profiles: BTreeMap::new(),
-        }
-    }
 }
 
 impl Store {
     /// A missing file is an empty store. A damaged or newer one is refused and set aside.
     pub fn load(path: &Path) -> Result<Self, Invalid> {
-        let loaded = match std::fs::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(Invalid(format!("cannot be read: {error}"))),
-            Ok(bytes) => Self::parse(&bytes).map_err(|fault| {
-                Invalid(match storage::set_aside(path) {
-                    Ok(aside) => format!("{fault}; it was set aside as {}", aside.display()),
-                    Err(error) => format!("{fault}; it could not be set aside: {error}"),
-                })
-            }),
-        };
-        loaded.map_err(|invalid| invalid.at(path.display()))
+        let mut store = Self::default();
+        match storage::read_own(path, |bytes| Self::parse(bytes).map(|read| store = read)) {
+            Outcome::Read => Ok(store),
+            Outcome::SetAside(reason) | Outcome::InTheWay(reason) => Err(reason),
+        }
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
@@ -75,10 +58,7 @@ impl Store {
 
     /// Replaces the file whole, or leaves it as it was.
     pub fn save(&self, path: &Path) -> Result<(), Invalid> {
-        serde_json::to_string_pretty(self)
-            .map_err(std::io::Error::from)
-            .and_then(|text| storage::write_atomically(path, (text + "\n").as_bytes()))
-            .map_err(|error| Invalid(format!("cannot be saved: {error}")).at(path.display()))
+        storage::save_own(path, self)
     }
 
     /// The offsets in use on `device`, if it has any.

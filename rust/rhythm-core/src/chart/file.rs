@@ -3,13 +3,13 @@
 use std::fmt::{self, Write};
 
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::{Chart, Cue, Data, Extra, Info, Note, ScrollSpeed, check_note_count};
-use crate::json::Whole;
+use crate::json::{Version, Whole};
 use crate::tempo::{Pause, TIME_RANGE, TempoChange, Timing};
-use crate::{Invalid, json};
+use crate::{Invalid, json, storage};
 
 /// The file name's ending, without its dot.
 pub const EXTENSION: &str = "rchart";
@@ -22,19 +22,14 @@ const VERSION: u32 = 1;
 
 /// Refuses a chart file by its size, so that a caller need not read it first.
 pub fn check_file_size(bytes: u64) -> Result<(), Invalid> {
-    if bytes > MAX_FILE_BYTES {
-        return Err(Invalid(
-            "the file is larger than the limit of 128 MiB".into(),
-        ));
-    }
-    Ok(())
+    storage::check_size("the file", bytes, MAX_FILE_BYTES)
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a chart")]
 struct ChartFile {
     #[serde(rename = "version")]
-    _version: IgnoredAny,
+    _version: Version<VERSION>,
     #[serde(default)]
     title: String,
     #[serde(default)]

@@ -9,18 +9,10 @@ use zip::ZipArchive;
 use super::{Format, Song, check_chart_count, osu, within_folder};
 use crate::Invalid;
 use crate::chart::check_file_size;
+use crate::storage::check_size;
 
 pub const MAX_BYTES: u64 = 512 << 20;
 const MAX_FILES: usize = 20_000;
-
-pub fn check_size(what: &str, bytes: u64) -> Result<(), Invalid> {
-    if bytes > MAX_BYTES {
-        return Err(Invalid(format!(
-            "{what} is larger than the limit of 512 MiB"
-        )));
-    }
-    Ok(())
-}
 
 struct Pack<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
@@ -68,7 +60,7 @@ impl<'a> Pack<'a> {
                 Invalid("the name leads outside the pack's folder".into()).at(&shown)
             })?;
             total = total.saturating_add(file.size());
-            check_size("unpacked, the pack", total).map_err(|error| error.at(&shown))?;
+            check_size("unpacked, the pack", total, MAX_BYTES).map_err(|error| error.at(&shown))?;
             if file.is_file() {
                 files.insert(name, (index, file.size()));
             }

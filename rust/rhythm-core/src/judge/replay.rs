@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Micros, TIME_LIMIT, micros};
+use crate::Invalid;
 use crate::chart::{Chart, LiveEdit, check_file_size};
+use crate::json::{self, Version};
 use crate::playback::RATE_RANGE;
 use crate::rules::Rules;
 use crate::tempo::BEAT_RANGE;
-use crate::{Invalid, json};
 
 const VERSION: u32 = 1;
 
@@ -129,7 +130,7 @@ impl ChartMark {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a replay")]
 pub struct Replay {
-    version: u32,
+    version: Version<VERSION>,
     chart: ChartMark,
     rules: Rules,
     steps: Vec<Step>,
@@ -138,7 +139,7 @@ pub struct Replay {
 impl Replay {
     pub(super) fn new(chart: &Chart, rules: Rules, steps: Vec<Step>) -> Self {
         Self {
-            version: VERSION,
+            version: Version,
             chart: ChartMark::of(chart),
             rules,
             steps,

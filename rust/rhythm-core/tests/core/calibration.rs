@@ -129,7 +129,8 @@ fn only_a_steady_bias_is_worth_correcting() {
 #[test]
 fn a_version_1_file_is_read_however_it_was_saved_and_written_back_the_same() {
     let from_windows = format!("\u{FEFF}{}", VERSION_1.replace('\n', "\r\n"));
-    for text in [VERSION_1, &from_windows] {
+    let from_godot = VERSION_1.replace(": 1,", ": 1.0,");
+    for text in [VERSION_1, &from_windows, &from_godot] {
         let (_folder, path) = file_with(text);
         let store = Store::load(&path).unwrap();
         assert_eq!(store.offsets("Default"), Some(HEADPHONES));
@@ -146,6 +147,7 @@ fn a_damaged_or_newer_file_is_set_aside_whole() {
     for (text, cause) in [
         (VERSION_1[..90].into(), "line 6"),
         (String::new(), "EOF"),
+        (" ".repeat(32 << 20) + VERSION_1, "limit of 32 MiB"),
         (VERSION_1.replace(": 1,", ": 2,"), "version 2 is newer"),
         (VERSION_1.replace("-0.015", "15"), "\"HDMI\": the input"),
         (VERSION_1.replace("-0.015", "null"), "HDMI.offsets.input"),

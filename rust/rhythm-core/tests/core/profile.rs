@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rhythm_core::profile::{Moment, Outcome, PLAYS, Play, Profile, TABLE_LENGTH};
+use rhythm_core::profile::{Moment, PLAYS, Play, Profile, TABLE_LENGTH};
+use rhythm_core::storage::Outcome;
 
 const SAMPLE: &str = include_str!("samples/profile-1.json");
 
