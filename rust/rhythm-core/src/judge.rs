@@ -122,8 +122,8 @@ impl Game {
     pub fn replaying(chart: Arc<Chart>, replay: &Replay) -> Result<Self, Invalid> {
         let (rules, steps) = replay.script_for(&chart)?;
         Ok(Self {
-            script: Some(steps.iter().cloned().collect()),
-            ..Self::new(chart, rules.clone())
+            script: Some(steps),
+            ..Self::new(chart, rules)
         })
     }
 

@@ -68,6 +68,7 @@ pub struct Timing {
     /// The song time at which beat 0 is reached.
     pub first_beat: f64,
     /// At least one. The first also holds before its beat.
+    #[serde(rename = "tempo")]
     pub changes: Vec<TempoChange>,
     /// Pauses that follow the notes on their beat.
     pub stops: Vec<Pause>,

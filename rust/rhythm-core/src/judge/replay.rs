@@ -1,14 +1,16 @@
 //! A recorded game, and its file.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Micros, TIME_LIMIT, micros};
+use super::{BEFORE_ALL, Micros, TIME_LIMIT, micros};
 use crate::Invalid;
-use crate::chart::{Chart, LiveEdit, check_file_size};
+use crate::chart::{Chart, LiveEdit, Note, check_file_size};
 use crate::json::{self, Version};
 use crate::playback::RATE_RANGE;
 use crate::rules::Rules;
-use crate::tempo::BEAT_RANGE;
+use crate::tempo::{BEAT_RANGE, TempoMap};
 
 const VERSION: u32 = 1;
 
@@ -94,36 +96,37 @@ impl Step {
     }
 }
 
-/// What a chart is known by. The title only serves to explain a refusal.
+/// What a chart is known by. The title and the count only serve to explain a refusal.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ChartMark {
     title: String,
-    notes: usize,
+    note_count: usize,
     fingerprint: String,
+    /// The map at the start, if any step counts in its beats. The notes alone do not settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    timing: Option<TempoMap>,
 }
 
 impl ChartMark {
-    fn of(chart: &Chart) -> Self {
-        let numbers = chart.notes().iter().flat_map(|note| {
-            [
-                micros(chart.time_of(note)),
-                micros(chart.end_time_of(note)),
-                note.lane as i64,
-            ]
-        });
-        // FNV-1a, which is part of the format: it must never change.
-        let hash = numbers
-            .flat_map(i64::to_le_bytes)
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-                (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-            });
-        Self {
-            title: chart.info.title.clone(),
-            notes: chart.notes().len(),
-            fingerprint: format!("{hash:016x}"),
-        }
+    fn matches(&self, chart: &Chart) -> bool {
+        let mut maps = self.timing.iter().chain([&chart.tempo]);
+        maps.all(|tempo| fingerprint(chart.notes(), tempo) == self.fingerprint)
     }
+}
+
+fn fingerprint(notes: &[Note], tempo: &TempoMap) -> String {
+    let numbers = notes.iter().flat_map(|note| {
+        let [start, end] = [note.beat, note.end_beat()].map(|it| micros(tempo.beat_to_time(it)));
+        [start, end, note.lane as i64]
+    });
+    // FNV-1a, which is part of the format: it must never change.
+    let hash = numbers
+        .flat_map(i64::to_le_bytes)
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+    format!("{hash:016x}")
 }
 
 /// All that is needed, with the chart, to get a game's results again on any machine.
@@ -138,20 +141,40 @@ pub struct Replay {
 
 impl Replay {
     pub(super) fn new(chart: &Chart, rules: Rules, steps: Vec<Step>) -> Self {
+        let counts_beats = |step: &Step| matches!(step.act, Act::Edit(_) | Act::Loop(Some(_)));
         Self {
             version: Version,
-            chart: ChartMark::of(chart),
+            chart: ChartMark {
+                title: chart.info.title.clone(),
+                note_count: chart.notes().len(),
+                fingerprint: fingerprint(chart.notes(), &chart.tempo),
+                timing: steps.iter().any(counts_beats).then(|| chart.tempo.clone()),
+            },
             rules,
             steps,
         }
     }
 
-    pub(super) fn script_for(&self, chart: &Chart) -> Result<(&Rules, &[Step]), Invalid> {
-        let (recorded, given) = (&self.chart, ChartMark::of(chart));
-        if recorded.fingerprint != given.fingerprint {
+    /// The rules, and the steps that repeat the game on `chart`.
+    pub(super) fn script_for(&self, chart: &Chart) -> Result<(Rules, VecDeque<Step>), Invalid> {
+        self.check_chart(chart)?;
+        let other_tempo = self.chart.timing.clone().filter(|it| *it != chart.tempo);
+        let retime = other_tempo.map(|tempo| Step {
+            at: BEFORE_ALL,
+            act: Act::Edit(LiveEdit::Retime(Box::new(tempo))),
+        });
+        let steps = retime.into_iter().chain(self.steps.iter().cloned());
+        Ok((self.rules.clone(), steps.collect()))
+    }
+
+    fn check_chart(&self, chart: &Chart) -> Result<(), Invalid> {
+        if !self.chart.matches(chart) {
             return Err(Invalid(format!(
                 "the replay is of another chart: {:?} with {} notes, and the {} notes of {:?} are not the same",
-                recorded.title, recorded.notes, given.notes, given.title
+                self.chart.title,
+                self.chart.note_count,
+                chart.notes().len(),
+                chart.info.title
             )));
         }
         for (index, step) in self.steps.iter().enumerate() {
@@ -163,12 +186,12 @@ impl Replay {
                 })?;
             }
         }
-        Ok((&self.rules, &self.steps))
+        Ok(())
     }
 
     /// Whether it was played on a chart with these notes.
     pub fn fits(&self, chart: &Chart) -> bool {
-        self.script_for(chart).is_ok()
+        self.check_chart(chart).is_ok()
     }
 
     /// Reads a replay file.

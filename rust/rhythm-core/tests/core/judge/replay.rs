@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use rhythm_core::chart::{Chart, LiveEdit};
 use rhythm_core::judge::{Act, Action, Game, Replay};
-use rhythm_core::tempo::TempoMap;
+use rhythm_core::rules::{Selection, StrayPress};
+use rhythm_core::tempo::{Pause, TempoMap};
 
 use super::table::*;
 
@@ -12,15 +13,22 @@ fn sample_chart() -> Chart {
     chart([(1000, 0, 1000), (3000, 1, 0), (4000, 2, 0)])
 }
 
-/// A game with every kind of act.
+/// A game with every kind of act, and every field of each.
 fn sample_game() -> Table {
-    let retime = LiveEdit::Retime(Box::new(TempoMap::steady(60_000.0, 0.0).unwrap()));
+    let tempo = sample_chart().tempo.edited(|timing| {
+        let (beat, seconds) = (9000.0, 0.5);
+        timing.changes[0].beats_per_bar = Some(3);
+        timing.stops.push(Pause { beat, seconds });
+        timing.delays.push(Pause { beat, seconds });
+    });
+    let retime = LiveEdit::Retime(Box::new(tempo.unwrap()));
     let mut table = Table::lanes(sample_chart());
     table.to(0).act(Act::Rate(0.5)).act(Act::Edit(retime));
     table
         .to(1015)
         .press(0, 1010)
-        .release(0, 1500)
+        .to(1500)
+        .release(0, 1498)
         .request(Action::Grip, 0, 1500.0, None);
     table
         .act(Act::Loop(Some([2500.0, 3500.0])))
@@ -51,13 +59,21 @@ fn version_1_is_written_byte_for_byte_and_plays_as_it_always_did() {
     assert_eq!(replay, sample_game().game.replay());
     let game = Game::replaying(Arc::new(sample_chart()), &replay).unwrap();
     assert_eq!(
-        Table {
-            game,
-            events: Vec::new()
-        }
-        .to(END)
-        .story(),
+        Table::of(game).to(END).story(),
         "0 perfect +20, 0 tail perfect, 1 miss, 1 good +60, 2 perfect, 3 perfect, finished"
+    );
+}
+
+#[test]
+fn the_choices_that_the_sample_does_not_make_keep_their_names_too() {
+    let choices = (
+        Selection::Earliest,
+        StrayPress::BreakCombo,
+        StrayPress::Miss,
+    );
+    assert_eq!(
+        serde_json::to_string(&choices).unwrap(),
+        r#"["earliest","break_combo","miss"]"#
     );
 }
 
@@ -85,6 +101,24 @@ fn a_replay_knows_its_chart_by_the_notes() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn appended_notes_keep_their_times_on_an_empty_chart_of_another_tempo() {
+    let mut live = Table::lanes(taps([]));
+    live.act(append(1000, 0)).press(0, 1010);
+    let game = Game::replaying(Arc::new(Chart::default()), &live.game.replay());
+    assert_eq!(Table::of(game.unwrap()).to(END).story(), live.story());
+}
+
+#[test]
+fn notes_at_the_same_times_on_other_beats_fit_only_a_replay_that_counts_no_beats() {
+    let mut halved = taps([500]);
+    halved.tempo = TempoMap::steady(30_000.0, 0.0).unwrap();
+    let mut live = Table::lanes(taps([1000]));
+    assert!(live.press(0, 1000).game.replay().fits(&halved));
+    let looped = live.act(Act::Loop(Some([0.0, 2000.0])));
+    assert!(!looped.game.replay().fits(&halved));
 }
 
 #[test]

@@ -69,11 +69,13 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn of(game: Game) -> Self {
+        let events = Vec::new();
+        Self { game, events }
+    }
+
     pub fn new(chart: Chart, rules: Rules) -> Self {
-        Self {
-            game: Game::new(Arc::new(chart), rules),
-            events: Vec::new(),
-        }
+        Self::of(Game::new(Arc::new(chart), rules))
     }
 
     pub fn lanes(chart: Chart) -> Self {
@@ -83,11 +85,7 @@ impl Table {
     /// Its replay, by way of a file.
     pub fn replaying(&self) -> Self {
         let replay = Replay::from_json(self.game.replay().to_json().as_bytes()).unwrap();
-        let game = Game::replaying(Arc::clone(self.game.source()), &replay).unwrap();
-        Self {
-            game,
-            events: Vec::new(),
-        }
+        Self::of(Game::replaying(Arc::clone(self.game.source()), &replay).unwrap())
     }
 
     pub fn to(&mut self, time: impl Into<f64>) -> &mut Self {
