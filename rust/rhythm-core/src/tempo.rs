@@ -1,10 +1,16 @@
 //! The map between beats and song time: tempo changes, meters and pauses.
 
+mod bars;
+mod timing;
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Invalid;
+use bars::{Meter, meters};
+
+pub use timing::{Pause, TempoChange, Timing};
 
 /// The tempos allowed. The top is far past music, because charts use it to skip beats.
 pub const BPM_RANGE: RangeInclusive<f64> = 0.001..=1e9;
@@ -15,66 +21,8 @@ pub const TIME_RANGE: RangeInclusive<f64> = -1e7..=1e7;
 /// The meters allowed.
 pub const METER_RANGE: RangeInclusive<u32> = 1..=1024;
 
-const COMMON_METER: u32 = 4;
 /// Beats closer than this are the same beat, reached by different arithmetic.
 pub const SAME_BEAT: f64 = 1e-9;
-
-/// A tempo that holds from its beat on.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TempoChange {
-    /// Where it begins.
-    pub beat: f64,
-    /// Beats a minute.
-    pub bpm: f64,
-    /// If set, a bar begins here, and bars have this length from here on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[serde(deserialize_with = "crate::json::optional_whole")]
-    pub beats_per_bar: Option<u32>,
-}
-
-impl TempoChange {
-    /// A change of tempo that leaves the meter alone.
-    pub fn new(beat: f64, bpm: f64) -> Self {
-        Self {
-            beat,
-            bpm,
-            beats_per_bar: None,
-        }
-    }
-
-    fn check(&self) -> Result<(), Invalid> {
-        Invalid::unless_within("beat", self.beat, BEAT_RANGE)?;
-        Invalid::unless_within("bpm", self.bpm, BPM_RANGE)?;
-        let meter = self.beats_per_bar.unwrap_or(COMMON_METER);
-        Invalid::unless_within("beats_per_bar", meter, METER_RANGE).map(drop)
-    }
-}
-
-/// A time for which the beat stands still: a stop or a delay.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Pause {
-    /// The beat that waits.
-    pub beat: f64,
-    /// How long it waits.
-    pub seconds: f64,
-}
-
-/// A tempo map as its author states it.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Timing {
-    /// The song time at which beat 0 is reached.
-    pub first_beat: f64,
-    /// At least one. The first also holds before its beat.
-    #[serde(rename = "tempo")]
-    pub changes: Vec<TempoChange>,
-    /// Pauses that follow the notes on their beat.
-    pub stops: Vec<Pause>,
-    /// Pauses that come before the notes on their beat.
-    pub delays: Vec<Pause>,
-}
 
 /// A beat at which something changes, with all that is needed to go on from it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -94,13 +42,6 @@ impl Knot {
     fn reaches(&self, later_beat: f64) -> f64 {
         self.left() + (later_beat - self.beat) * self.seconds_per_beat
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-struct Meter {
-    beat: f64,
-    bar: i64,
-    beats_per_bar: f64,
 }
 
 /// A checked [`Timing`], prepared for quick look-ups in both directions.
@@ -131,38 +72,7 @@ impl TryFrom<Timing> for TempoMap {
     type Error = Invalid;
 
     fn try_from(mut timing: Timing) -> Result<Self, Invalid> {
-        Invalid::unless_within("first_beat", timing.first_beat, TIME_RANGE)?;
-        if timing.changes.is_empty() {
-            return Err(Invalid("tempo needs at least one entry".into()));
-        }
-        for (index, change) in timing.changes.iter().enumerate() {
-            change
-                .check()
-                .map_err(|error| error.at(format!("tempo[{index}]")))?;
-        }
-        timing.changes.sort_by(|a, b| a.beat.total_cmp(&b.beat));
-        if let Some(pair) = timing
-            .changes
-            .windows(2)
-            .find(|pair| pair[0].beat == pair[1].beat)
-        {
-            return Err(Invalid(format!(
-                "tempo has two entries on beat {}",
-                pair[0].beat
-            )));
-        }
-        for (name, pauses) in [("stops", &mut timing.stops), ("delays", &mut timing.delays)] {
-            for (index, pause) in pauses.iter().enumerate() {
-                Invalid::unless_within("beat", pause.beat, BEAT_RANGE)
-                    .and(Invalid::unless_within(
-                        "seconds",
-                        pause.seconds,
-                        0.0..=*TIME_RANGE.end(),
-                    ))
-                    .map_err(|error| error.at(format!("{name}[{index}]")))?;
-            }
-            pauses.sort_by(|a, b| a.beat.total_cmp(&b.beat));
-        }
+        timing.check_and_sort()?;
         Ok(Self::prepare(timing))
     }
 }
@@ -211,15 +121,8 @@ impl TempoMap {
         })
     }
 
-    /// This map with `bpm` from `beat` to the end. Earlier beats, pauses and meters stay.
-    pub fn with_tempo_from(&self, beat: f64, bpm: f64) -> Result<Self, Invalid> {
-        let mut map = self.clone();
-        map.set_tempo_from(beat, bpm)?;
-        Ok(map)
-    }
-
-    /// [`with_tempo_from`](Self::with_tempo_from) in place. A change after all the others costs the
-    /// same however many they are, and the tempo that holds already adds none.
+    /// Makes `bpm` hold from `beat` to the end. Earlier beats, pauses and meters stay. A change after
+    /// all the others costs the same however many they are, and the tempo that holds already adds none.
     pub fn set_tempo_from(&mut self, beat: f64, bpm: f64) -> Result<(), Invalid> {
         let change = TempoChange::new(beat, bpm);
         change.check()?;
@@ -310,42 +213,6 @@ impl TempoMap {
             .partition_point(|change| change.beat <= beat);
         self.timing.changes[passed.saturating_sub(1)].bpm
     }
-
-    /// The length of the bar that `beat` is in.
-    pub fn beats_per_bar_at(&self, beat: f64) -> u32 {
-        self.meter_at(beat).beats_per_bar as u32
-    }
-
-    /// The number of the bar that `beat` is in. Bar 0 is the one with beat 0.
-    pub fn bar_at(&self, beat: f64) -> i64 {
-        self.meter_at(beat).bar_at(beat)
-    }
-
-    /// The beat on which a bar begins.
-    pub fn bar_to_beat(&self, bar: i64) -> f64 {
-        let passed = self.meters.partition_point(|meter| meter.bar <= bar);
-        let meter = &self.meters[passed.saturating_sub(1)];
-        meter.beat + (bar - meter.bar) as f64 * meter.beats_per_bar
-    }
-
-    /// Whether a bar begins on `beat`.
-    pub fn starts_bar(&self, beat: f64) -> bool {
-        (self.bar_to_beat(self.bar_at(beat)) - beat).abs() <= SAME_BEAT
-    }
-
-    fn meter_at(&self, beat: f64) -> &Meter {
-        let passed = self
-            .meters
-            .partition_point(|meter| meter.beat <= beat + SAME_BEAT);
-        &self.meters[passed.saturating_sub(1)]
-    }
-}
-
-impl Meter {
-    fn bar_at(&self, beat: f64) -> i64 {
-        let bars = ((beat - self.beat + SAME_BEAT) / self.beats_per_bar).floor();
-        self.bar.saturating_add(bars as i64)
-    }
 }
 
 fn knots(timing: &Timing) -> Vec<Knot> {
@@ -388,39 +255,4 @@ fn knots(timing: &Timing) -> Vec<Knot> {
         }
     }
     knots
-}
-
-fn meters(changes: &[TempoChange]) -> Vec<Meter> {
-    let mut meters: Vec<Meter> = Vec::new();
-    let mut stated = changes
-        .iter()
-        .filter_map(|change| Some((change.beat, change.beats_per_bar?)))
-        .peekable();
-    let opening = stated.next_if(|(beat, _)| *beat <= 0.0);
-    let (beat, length) = opening.unwrap_or((0.0, COMMON_METER));
-    let mut last = Meter {
-        beat,
-        bar: 0,
-        beats_per_bar: length.into(),
-    };
-    for (beat, length) in stated {
-        meters.push(last);
-        // A new meter cuts the bar before it short.
-        let bars = ((beat - last.beat - SAME_BEAT) / last.beats_per_bar).ceil() as i64;
-        last = Meter {
-            beat,
-            bar: last.bar + bars,
-            beats_per_bar: length.into(),
-        };
-    }
-    meters.push(last);
-    let at_zero = meters
-        .iter()
-        .rfind(|meter| meter.beat <= 0.0)
-        .unwrap_or(&meters[0])
-        .bar_at(0.0);
-    for meter in &mut meters {
-        meter.bar -= at_zero;
-    }
-    meters
 }

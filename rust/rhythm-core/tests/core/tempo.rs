@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rhythm_core::Invalid;
 use rhythm_core::tempo::{Pause, TempoChange, TempoMap, Timing};
 
 fn map(changes: &[(f64, f64, Option<u32>)]) -> TempoMap {
@@ -15,6 +16,11 @@ fn map(changes: &[(f64, f64, Option<u32>)]) -> TempoMap {
     }
     .try_into()
     .unwrap()
+}
+
+fn with_tempo_from(map: &TempoMap, beat: f64, bpm: f64) -> Result<TempoMap, Invalid> {
+    let mut map = map.clone();
+    map.set_tempo_from(beat, bpm).map(|()| map)
 }
 
 fn times<const N: usize>(map: &TempoMap, beats: [f64; N]) -> [f64; N] {
@@ -82,6 +88,12 @@ fn a_new_meter_cuts_the_bar_before_it_short() {
 }
 
 #[test]
+fn the_furthest_bars_do_not_overflow() {
+    let map = map(&[(-8.0, 120.0, Some(4))]);
+    assert!(map.bar_to_beat(i64::MAX) > 1e18 && map.bar_to_beat(i64::MIN) < -1e18);
+}
+
+#[test]
 fn a_change_replaces_the_one_on_its_beat_and_keeps_its_meter() {
     let before = map(&[(0.0, 120.0, Some(3)), (6.0, 90.0, None)]);
     let after = before.with_change(TempoChange::new(0.0, 60.0)).unwrap();
@@ -92,10 +104,10 @@ fn a_change_replaces_the_one_on_its_beat_and_keeps_its_meter() {
 fn the_tempo_that_holds_to_the_end_adds_no_change() {
     let before = map(&[(0.0, 120.0, None), (4.0, 90.0, None), (8.0, 90.0, Some(3))]);
     for beat in [4.0, 6.0, 100.0] {
-        assert_eq!(before.with_tempo_from(beat, 90.0).unwrap(), before);
+        assert_eq!(with_tempo_from(&before, beat, 90.0).unwrap(), before);
     }
     assert_eq!(
-        before.with_tempo_from(2.0, 120.0).unwrap().bpm_at(9.0),
+        with_tempo_from(&before, 2.0, 120.0).unwrap().bpm_at(9.0),
         120.0
     );
 }
@@ -105,10 +117,10 @@ fn impossible_timings_are_refused() {
     let map = TempoMap::default();
     for bpm in [0.0, -120.0, f64::NAN, f64::INFINITY] {
         assert!(TempoMap::steady(bpm, 0.0).is_err());
-        assert!(map.with_tempo_from(4.0, bpm).is_err());
+        assert!(with_tempo_from(&map, 4.0, bpm).is_err());
     }
     assert!(TempoMap::steady(120.0, f64::NAN).is_err());
-    assert!(map.with_tempo_from(f64::NAN, 120.0).is_err());
+    assert!(with_tempo_from(&map, f64::NAN, 120.0).is_err());
     assert!(map.edited(|timing| timing.changes.clear()).is_err());
     assert!(
         map.edited(|timing| timing.changes.push(TempoChange::new(-0.0, 90.0)))
@@ -173,7 +185,7 @@ proptest! {
         bpm in 30.0..400.0,
         other in any_beat(),
     ) {
-        let changed = map.with_tempo_from(at, bpm).unwrap();
+        let changed = with_tempo_from(&map, at, bpm).unwrap();
         prop_assert_eq!(&changed, &changed.edited(|_| ()).unwrap());
         let earlier = other.min(at);
         prop_assert!((changed.beat_to_time(earlier) - map.beat_to_time(earlier)).abs() < 1e-8);
