@@ -129,7 +129,7 @@ impl Trace {
     }
 
     /// Uses up an id, and says whether it was free.
-    pub fn is_new(&mut self, id: Option<i64>) -> bool {
+    pub fn claim(&mut self, id: Option<i64>) -> bool {
         let is_new = !self.has_seen(id);
         if let Some(id) = id.filter(|_| is_new) {
             match self.used.range_mut(..id).next_back() {
