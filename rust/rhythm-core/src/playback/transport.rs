@@ -1,20 +1,15 @@
-//! The game's half: play, pause, seek, loop, and what is being heard.
+//! The game's half: play, pause, seek, and keeping the mixer supplied.
 
-use std::ops::RangeInclusive;
+mod readings;
+mod settings;
 
-use super::link::{self, Command, Loop, Report, TransportEnd};
-use super::sounds::{Samples, SoundList};
+use super::link::{self, Command, Loop, TransportEnd};
+use super::sounds::SoundList;
 use super::spares::Spares;
 use super::timeline::{Timeline, Turn, TurnKind};
-use super::{Mixer, RATE_RANGE, Source};
-use crate::Invalid;
-use crate::clock::{DeviceClock, Health};
-use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
-
-const OFFSET_RANGE: RangeInclusive<f64> = -10.0..=10.0;
-const SHORTEST_LOOP: f64 = 0.02;
-/// A sound that is due within this is sent to the mixer at once, not with the next frame.
-const URGENT: f64 = 0.5;
+use super::{Mixer, Source};
+use crate::clock::DeviceClock;
+use crate::tempo::TempoMap;
 
 /// Whether song time passes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -77,100 +72,6 @@ impl<F: Source> Default for Transport<F> {
     }
 }
 
-/// Readings.
-impl<F: Source> Transport<F> {
-    /// Takes in the mixer's news, and works out what is heard at `system_time`.
-    pub fn listen(&mut self, system_time: f64) {
-        let Some(link) = &mut self.link else { return };
-        let mixed_until = link.mixed_until.get();
-        while let Ok(mix) = link.mixes.pop() {
-            self.clock.observe(mix);
-        }
-        while let Ok(report) = link.reports.pop() {
-            match report {
-                Report::Running { epoch, lag } if epoch == self.epoch => {
-                    self.timeline.lag = Some(lag)
-                }
-                Report::Segment { take, segment } if take == self.take => {
-                    self.timeline.push(segment);
-                    self.is_nudging = false;
-                }
-                _ => {}
-            }
-        }
-        if let Some(heard) = self.clock.heard(system_time, mixed_until) {
-            self.heard = heard - self.offset;
-            self.timeline.hear(self.heard);
-        }
-    }
-
-    /// Whether song time passes.
-    pub fn state(&self) -> State {
-        self.state
-    }
-
-    /// The moment of the song that is being heard.
-    pub fn song_time(&self) -> f64 {
-        self.timeline.song_time
-    }
-
-    /// The song time as it would be without the wraps that have not been taken yet.
-    pub fn unwrapped_time(&self) -> f64 {
-        self.timeline
-            .turns
-            .iter()
-            .fold(self.song_time(), |time, turn| match turn.kind {
-                TurnKind::Wrapped { to } => time + turn.time - to,
-                TurnKind::Ended => time,
-            })
-    }
-
-    /// Whether the sound of the song time has yet to arrive, as just after a start.
-    pub fn is_waiting(&self) -> bool {
-        self.timeline.is_waiting
-    }
-
-    /// The real seconds left before a resumed song goes on.
-    pub fn count_in(&self) -> f64 {
-        (self.count_in_until - self.heard).max(0.0)
-    }
-
-    /// The oldest turn that has been heard and not taken.
-    pub fn next_turn(&self) -> Option<Turn> {
-        self.timeline.turns.front().copied()
-    }
-
-    /// Moves past [`next_turn`](Self::next_turn).
-    pub fn take_turn(&mut self) {
-        self.timeline.turns.pop_front();
-    }
-
-    /// Whether the device has stopped asking for sound.
-    pub fn is_stalled(&self) -> bool {
-        self.clock.is_stalled()
-    }
-
-    /// How the device is behaving.
-    pub fn health(&self) -> Health {
-        self.clock.health()
-    }
-
-    /// The output time at the end of what has been mixed.
-    pub fn mixed_until(&self) -> f64 {
-        self.link
-            .as_ref()
-            .map_or(0.0, |link| link.mixed_until.get())
-    }
-
-    /// The song time at [`mixed_until`](Self::mixed_until), if it is running and settled.
-    pub fn mixed_time(&self, mixed_until: f64) -> Option<f64> {
-        self.timeline
-            .mixed_time(mixed_until)
-            .filter(|_| !self.is_nudging)
-    }
-}
-
-/// Playing and stopping.
 impl<F: Source> Transport<F> {
     /// Makes the mixer for an audio thread to call. A song in progress goes on where it was.
     pub fn connect(&mut self, mix_rate: f64) -> Mixer<F::Song> {
@@ -288,130 +189,6 @@ impl<F: Source> Transport<F> {
         self.maintain();
     }
 
-    fn send(&mut self, command: Command<F::Song>) {
-        if let Some(link) = &mut self.link {
-            link.send(command);
-        }
-    }
-}
-
-/// Settings.
-impl<F: Source> Transport<F> {
-    /// Sets what the next start or seek plays.
-    pub fn set_source(&mut self, source: Option<F>) {
-        self.source = source;
-        self.send_loop();
-    }
-
-    /// Where the beats are.
-    pub fn tempo(&self) -> &TempoMap {
-        &self.tempo
-    }
-
-    /// Moves the metronome and the loop. The audio is untouched.
-    pub fn set_tempo(&mut self, tempo: TempoMap) {
-        let old_loop = self.loop_times();
-        self.tempo = tempo;
-        self.follow_tempo(old_loop);
-    }
-
-    /// Sets the tempo from a beat on, without the cost of a new map.
-    pub fn change_tempo(&mut self, beat: f64, bpm: f64) -> Result<(), Invalid> {
-        let old_loop = self.loop_times();
-        self.tempo.set_tempo_from(beat, bpm)?;
-        self.follow_tempo(old_loop);
-        Ok(())
-    }
-
-    fn follow_tempo(&mut self, old_loop: Option<[f64; 2]>) {
-        self.sounds.outdate();
-        if self.loop_times() != old_loop {
-            self.send_loop();
-        }
-        self.send_sounds();
-    }
-
-    /// The song's speed.
-    pub fn rate(&self) -> f64 {
-        self.rate
-    }
-
-    /// Changes speed and pitch together.
-    pub fn set_rate(&mut self, rate: f64) -> Result<(), Invalid> {
-        self.rate = Invalid::unless_within("rate", rate, RATE_RANGE)?;
-        self.send(Command::Rate(rate));
-        Ok(())
-    }
-
-    /// The real seconds by which sound arrives later than the driver says.
-    pub fn offset(&self) -> f64 {
-        self.offset
-    }
-
-    /// Sets [`offset`](Self::offset), which moves song time at once.
-    pub fn set_offset(&mut self, offset: f64) -> Result<(), Invalid> {
-        self.offset = Invalid::unless_within("audio_offset", offset, OFFSET_RANGE)?;
-        Ok(())
-    }
-
-    /// The beats between which the song repeats.
-    pub fn loop_beats(&self) -> Option<[f64; 2]> {
-        self.loop_beats
-    }
-
-    /// The song times between which the song repeats.
-    pub fn loop_times(&self) -> Option<[f64; 2]> {
-        let [start, end] = self.loop_beats?.map(|beat| self.tempo.beat_to_time(beat));
-        Some([start, end.max(start + SHORTEST_LOOP)])
-    }
-
-    /// Repeats the song between two beats, or ceases to.
-    pub fn set_loop(&mut self, beats: Option<[f64; 2]>) -> Result<(), Invalid> {
-        if let Some([from, to]) = beats {
-            let time_of = |name, beat| {
-                Invalid::unless_within(name, beat, BEAT_RANGE)
-                    .map(|beat| self.tempo.beat_to_time(beat))
-            };
-            let start = Invalid::unless_within(
-                "the loop's start",
-                time_of("from_beat", from)?,
-                TIME_RANGE,
-            )?;
-            if time_of("to_beat", to)? - start < SHORTEST_LOOP {
-                return Err(Invalid(format!(
-                    "to_beat must be at least {SHORTEST_LOOP} s after from_beat"
-                )));
-            }
-        }
-        self.loop_beats = beats;
-        self.send_loop();
-        self.maintain();
-        Ok(())
-    }
-
-    /// Whether a click marks each beat.
-    pub fn has_metronome(&self) -> bool {
-        self.sounds.has_metronome()
-    }
-
-    /// Sets [`has_metronome`](Self::has_metronome).
-    pub fn set_metronome(&mut self, is_on: bool) {
-        self.sounds.set_metronome(is_on, self.mix_rate);
-    }
-
-    /// Plays a sound each time that the song passes `time`.
-    pub fn schedule(&mut self, samples: Samples, time: f64, gain: f32) {
-        self.sounds.add(samples, time, gain);
-        if (time - self.song_time()).abs() < (URGENT + self.offset.abs()) * self.rate {
-            self.send_sounds();
-        }
-    }
-
-    /// Forgets the scheduled sounds. Those that have begun ring out.
-    pub fn clear_sounds(&mut self) {
-        self.sounds.clear();
-    }
-
     fn looped(&self) -> Option<Loop> {
         self.loop_times().map(|[start, end]| Loop {
             serial: self.loop_serial,
@@ -438,6 +215,12 @@ impl<F: Source> Transport<F> {
                 .update(self.song_time(), &self.tempo, self.looped())
         {
             self.send(Command::Sounds(near));
+        }
+    }
+
+    fn send(&mut self, command: Command<F::Song>) {
+        if let Some(link) = &mut self.link {
+            link.send(command);
         }
     }
 }
