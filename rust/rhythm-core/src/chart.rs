@@ -2,106 +2,25 @@
 
 mod diff;
 mod file;
+mod live;
+mod note;
 mod practice;
 mod scroll;
-
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 use crate::Invalid;
 use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
 pub(crate) use diff::Diff;
 pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
-pub use scroll::{SPEED_RANGE, ScrollSpeed};
+pub use live::LiveEdit;
+pub use note::{Cue, Data, Extra, Note};
+pub(crate) use scroll::SPEED_RANGE;
+pub use scroll::ScrollSpeed;
 
 /// The most lanes that a chart may have.
 pub const MAX_LANES: usize = 32;
 /// The most notes that a chart may have.
 pub const MAX_NOTES: usize = 1_000_000;
-
-/// A designer's own values on a note or a cue.
-pub type Data = serde_json::Map<String, serde_json::Value>;
-
-/// What a designer adds to a note to make it one of their own kinds.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Extra {
-    /// Empty for an ordinary note.
-    pub kind: String,
-    /// Passed on to the game untouched.
-    pub data: Data,
-}
-
-/// Something to press.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Note {
-    /// When it is due.
-    pub beat: f64,
-    /// From 0.
-    pub lane: usize,
-    /// In beats; 0 for a tap.
-    pub length: f64,
-    /// Behind a pointer, because most notes have none.
-    pub extra: Option<Arc<Extra>>,
-}
-
-impl Note {
-    /// An ordinary note.
-    pub fn new(beat: f64, lane: usize, length: f64) -> Self {
-        // Adding zero turns -0 into 0, which sorts and prints as the same beat.
-        Self {
-            beat: beat + 0.0,
-            lane,
-            length,
-            extra: None,
-        }
-    }
-
-    /// This note with a kind and data.
-    #[must_use]
-    pub fn with_extra(self, extra: Extra) -> Self {
-        Self {
-            extra: (extra != Extra::default()).then(|| Arc::new(extra)),
-            ..self
-        }
-    }
-
-    /// Whether it is held rather than tapped.
-    pub fn is_hold(&self) -> bool {
-        self.length > 0.0
-    }
-
-    /// The beat of a hold's tail, or of a tap.
-    pub fn end_beat(&self) -> f64 {
-        self.beat + self.length
-    }
-
-    /// The designer's name for its kind; empty for an ordinary note.
-    pub fn kind(&self) -> &str {
-        self.extra.as_ref().map_or("", |extra| &extra.kind)
-    }
-
-    /// The order of notes in a chart: by beat, then lane.
-    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
-        self.beat
-            .total_cmp(&other.beat)
-            .then(self.lane.cmp(&other.lane))
-    }
-}
-
-/// A named moment that is announced but not played.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cue {
-    /// When it is announced.
-    pub beat: f64,
-    /// Chosen by the designer.
-    pub name: String,
-    /// Passed on to the game untouched.
-    #[serde(default, skip_serializing_if = "Data::is_empty")]
-    pub data: Data,
-}
 
 /// What a chart says about itself and its song. Any of it may be empty.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -116,30 +35,6 @@ pub struct Info {
     pub audio: String,
     /// The song time from which a menu plays a sample.
     pub preview: f64,
-}
-
-/// A change made to a chart while it plays. None of them renumbers a note.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum LiveEdit {
-    /// Adds a note after the last.
-    Append {
-        /// Not before the last note's.
-        beat: f64,
-        /// From 0.
-        lane: usize,
-        /// In beats.
-        length: f64,
-    },
-    /// Sets the tempo from a beat on.
-    ChangeTempo {
-        /// Where the tempo begins.
-        beat: f64,
-        /// Beats a minute.
-        bpm: f64,
-    },
-    /// Replaces the whole tempo map.
-    Retime(Box<TempoMap>),
 }
 
 /// One difficulty of a song. Its notes and cues are always valid and in order.
@@ -277,27 +172,6 @@ impl Chart {
         if let Some(note) = self.notes.get_mut(index) {
             *note = note.clone().with_extra(extra);
         }
-    }
-
-    /// Makes a change in mid-play, or none if it is refused.
-    pub fn apply(&mut self, edit: &LiveEdit) -> Result<(), Invalid> {
-        match *edit {
-            LiveEdit::Append { beat, lane, length } => {
-                let note = Note::new(beat, lane, length);
-                check_note_count(self.notes.len() + 1)?;
-                self.check_note(&note)?;
-                if let Some(last) = self.notes.last().filter(|last| beat < last.beat) {
-                    return Err(Invalid(format!(
-                        "beat {beat} is before the last note's, {}",
-                        last.beat
-                    )));
-                }
-                self.notes.push(note);
-            }
-            LiveEdit::ChangeTempo { beat, bpm } => self.tempo.set_tempo_from(beat, bpm)?,
-            LiveEdit::Retime(ref tempo) => self.tempo = (**tempo).clone(),
-        }
-        Ok(())
     }
 
     /// The song time at which a note is due.
