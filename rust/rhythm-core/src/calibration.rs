@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::Invalid;
-use crate::clock::median;
+use crate::stats::median;
 
 pub use store::Store;
 

@@ -138,7 +138,7 @@ impl Chart {
     }
 
     /// Replaces all cues, given in any order.
-    pub fn set_cues(&mut self, mut cues: Vec<Cue>) -> Result<(), Invalid> {
+    pub(crate) fn set_cues(&mut self, mut cues: Vec<Cue>) -> Result<(), Invalid> {
         for (index, cue) in cues.iter().enumerate() {
             self.check_beat("beat", cue.beat)
                 .map_err(|error| error.at(format!("cues[{index}]")))?;
@@ -186,8 +186,13 @@ impl Chart {
 
     /// The song time at which the last note ends; 0 with no notes.
     pub fn duration(&self) -> f64 {
-        let last_beat = self.notes.iter().map(Note::end_beat).reduce(f64::max);
-        last_beat.map_or(0.0, |beat| self.tempo.beat_to_time(beat))
+        self.last_beat()
+            .map_or(0.0, |beat| self.tempo.beat_to_time(beat))
+    }
+
+    /// The beat on which the last note ends.
+    pub(crate) fn last_beat(&self) -> Option<f64> {
+        self.notes.iter().map(Note::end_beat).reduce(f64::max)
     }
 
     /// The index of the first note that is due at `time` or later.
@@ -224,7 +229,7 @@ pub fn is_at_or_after(time: f64, other: f64) -> bool {
 }
 
 /// Refuses more than [`MAX_NOTES`].
-pub fn check_note_count(count: usize) -> Result<(), Invalid> {
+pub(crate) fn check_note_count(count: usize) -> Result<(), Invalid> {
     if count > MAX_NOTES {
         return Err(Invalid("more notes than the limit of 1,000,000".into()));
     }

@@ -6,6 +6,8 @@
 
 use std::collections::VecDeque;
 
+use crate::stats::median;
+
 /// One callback of the audio driver.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Mix {
@@ -295,15 +297,5 @@ impl DeviceClock {
             latency: self.latency.value,
             resyncs: self.resyncs,
         }
-    }
-}
-
-/// The middle value; 0 of none.
-pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut sorted: Vec<f64> = values.into_iter().collect();
-    sorted.sort_by(f64::total_cmp);
-    match sorted.len() {
-        0 => 0.0,
-        count => f64::midpoint(sorted[(count - 1) / 2], sorted[count / 2]),
     }
 }

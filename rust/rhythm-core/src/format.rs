@@ -23,7 +23,7 @@ pub use osu::write_osu;
 pub use stepmania::write_ssc;
 
 /// The most charts that one file may hold.
-pub const MAX_CHARTS: usize = 1024;
+const MAX_CHARTS: usize = 1024;
 /// The most notes, cues and timing entries in all the charts of one file.
 const MAX_ENTRIES: usize = 4_000_000;
 /// A note further than a day from the start of its song is a fault in the file.

@@ -7,7 +7,9 @@
 //! - [`edit`] changes a chart, and can take any change back.
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
-//! - [`input`] says when a press happened.
+//! - [`input`] says when a press happened, and [`calibration`] how late a player is.
+//! - [`profile`] keeps what a player has done, by way of [`json`] and [`storage`].
+//! - [`synth`] makes clicks, tones and drums.
 
 pub mod calibration;
 pub mod chart;
@@ -22,6 +24,7 @@ pub mod playback;
 pub mod profile;
 pub mod rules;
 pub mod schedule;
+pub mod stats;
 pub mod storage;
 pub mod synth;
 pub mod tempo;

@@ -150,7 +150,7 @@ impl TempoMap {
     }
 
     /// Whether `bpm` holds from `beat` to the end.
-    pub fn keeps_tempo_from(&self, beat: f64, bpm: f64) -> bool {
+    pub(crate) fn keeps_tempo_from(&self, beat: f64, bpm: f64) -> bool {
         let changes = self.timing.changes.iter().rev();
         let mut later = changes.take_while(|change| change.beat > beat);
         self.bpm_at(beat) == bpm && later.all(|change| change.bpm == bpm)

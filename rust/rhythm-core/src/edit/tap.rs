@@ -2,6 +2,7 @@
 
 use super::{Editor, Keep, Retime, Snap};
 use crate::Invalid;
+use crate::stats::median;
 
 const FEWEST_TAPS: usize = 4;
 
@@ -20,9 +21,7 @@ impl Tapped {
         if times.len() < FEWEST_TAPS {
             return None;
         }
-        let mut gaps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        gaps.sort_by(f64::total_cmp);
-        let usual = gaps[gaps.len() / 2];
+        let usual = median(times.windows(2).map(|pair| pair[1] - pair[0]));
         let mut beats = vec![0.0];
         for (index, pair) in times.windows(2).enumerate() {
             beats.push(beats[index] + ((pair[1] - pair[0]) / usual).round());

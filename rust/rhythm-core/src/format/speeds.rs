@@ -13,7 +13,7 @@ use crate::tempo::TempoMap;
 pub type Steps = Vec<(f64, f64)>;
 
 /// The tempo that lasts longest before `end`, of tempos listed by time.
-pub fn main_tempo(tempos: &[(f64, f64)], end: f64) -> f64 {
+fn main_tempo(tempos: &[(f64, f64)], end: f64) -> f64 {
     let mut lengths = BTreeMap::new();
     for (index, &(start, bpm)) in tempos.iter().enumerate() {
         let until = tempos.get(index + 1).map_or(end, |next| next.0.min(end));
@@ -23,8 +23,17 @@ pub fn main_tempo(tempos: &[(f64, f64)], end: f64) -> f64 {
     longest.map_or(1.0, |(bits, _)| f64::from_bits(bits))
 }
 
+/// Each of these tempos by time, as a multiple of the main one before `end`.
+pub fn relative_by_time(tempos: &Steps, end: f64) -> Steps {
+    let main = main_tempo(tempos, end);
+    tempos
+        .iter()
+        .map(|&(time, bpm)| (time, bpm / main))
+        .collect()
+}
+
 /// Each tempo by beat, as a multiple of the main one up to `end_beat`. Warps are passed over.
-pub fn relative_tempos(tempo: &TempoMap, end_beat: f64) -> Steps {
+pub fn relative_by_beat(tempo: &TempoMap, end_beat: f64) -> Steps {
     let changes = tempo.timing().changes.iter();
     let changes = changes.filter(|change| change.bpm < WARP_BPM);
     let by_time = changes.clone();

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rhythm_core::chart::{Chart, Extra, MAX_DATA_DEPTH, MAX_FILE_BYTES, MAX_NOTES, Note};
 use rhythm_core::tempo::TempoMap;
 
@@ -176,11 +175,7 @@ fn the_limits_on_size_and_depth_are_named() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn any_chart_comes_back_exactly(

@@ -3,7 +3,6 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rhythm_core::profile::{Moment, PLAYS, Play, Profile, TABLE_LENGTH};
 use rhythm_core::storage::Outcome;
 
@@ -279,11 +278,7 @@ fn merged(devices: &[Profile], order: &[usize]) -> Profile {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn any_order_grouping_and_repetition_of_merges_gives_one_profile(

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rhythm_core::Invalid;
 use rhythm_core::tempo::{Pause, TempoChange, TempoMap, Timing};
 
@@ -154,11 +153,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(2000)
-    })]
+    #![proptest_config(crate::seeded(2000))]
 
     #[test]
     fn a_beat_comes_back_from_its_time(map in any_map(), beat in any_beat()) {

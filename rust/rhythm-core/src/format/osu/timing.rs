@@ -106,11 +106,7 @@ impl Points {
 
     pub fn scroll_speeds(&self, chart: &Chart) -> Vec<ScrollSpeed> {
         let tempos: Steps = self.red_lines.iter().map(|it| (it.time, it.bpm)).collect();
-        let main = speeds::main_tempo(&tempos, chart.duration());
-        let relative = tempos
-            .iter()
-            .map(|&(time, bpm)| (time, bpm / main))
-            .collect();
+        let relative = speeds::relative_by_time(&tempos, chart.duration());
         let by_time = speeds::merge(&self.velocities, &relative, |a, b| a * b).into_iter();
         speeds::for_chart(by_time.map(|(time, speed)| (beat_at(&chart.tempo, time), speed)))
     }

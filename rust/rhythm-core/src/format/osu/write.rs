@@ -103,11 +103,7 @@ fn write_points(text: &mut String, chart: &Chart, tally: &mut Tally) {
     let red_lines = red_lines(tempo);
     let bpm_at = |beat| tempo.bpm_at(beat).clamp(1.0, 10_000.0);
     let tempos: Steps = red_lines.iter().map(|it| (it.0, bpm_at(it.1))).collect();
-    let main = speeds::main_tempo(&tempos, chart.duration());
-    let relative = tempos
-        .iter()
-        .map(|&(time, bpm)| (time, bpm / main))
-        .collect();
+    let relative = speeds::relative_by_time(&tempos, chart.duration());
     let wanted = chart.scroll_speeds().iter();
     let wanted = wanted
         .map(|it| (tempo.beat_to_time(it.beat), it.speed))

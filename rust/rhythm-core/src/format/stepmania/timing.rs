@@ -8,7 +8,7 @@ use super::tags::{Tag, TagSet};
 use super::warps::{self, Spans};
 use super::{beat_of, row_of};
 use crate::Invalid;
-use crate::chart::{Chart, Cue, Data, Note, ScrollSpeed};
+use crate::chart::{Chart, Cue, Data, ScrollSpeed};
 use crate::format::speeds::{self, Steps};
 use crate::format::tally::{Line, Tally};
 use crate::format::{JOINED_BARS, WARP_BPM, beats_per_bar, check_seconds, text};
@@ -115,8 +115,8 @@ impl RowTiming {
         if self.scrolls.iter().all(|scroll| scroll.1 == 1.0) {
             return Vec::new();
         }
-        let end = chart.notes().iter().map(Note::end_beat).fold(0.0, f64::max);
-        let tempos = speeds::relative_tempos(&self.tempo, end);
+        let end = chart.last_beat().unwrap_or(0.0).max(0.0);
+        let tempos = speeds::relative_by_beat(&self.tempo, end);
         let merged = speeds::merge(&self.scrolls, &tempos, |a, b| a * b);
         speeds::for_chart(merged.into_iter().take_while(|step| step.0 <= end))
     }

@@ -151,13 +151,13 @@ fn marks(chart: &Chart, origin: f64, tally: &mut Tally) -> String {
     let row = |beat: f64| row_of(beat - origin).max(0);
     let mut scrolls = BTreeMap::from([(0, 1.0)]);
     if !chart.scroll_speeds().is_empty() {
-        let end = chart.notes().iter().map(Note::end_beat).fold(0.0, f64::max);
+        let end = chart.last_beat().unwrap_or(0.0).max(0.0);
         let wanted = chart
             .scroll_speeds()
             .iter()
             .map(|it| (it.beat, it.speed))
             .collect();
-        let tempos = speeds::relative_tempos(&chart.tempo, end);
+        let tempos = speeds::relative_by_beat(&chart.tempo, end);
         let needed = speeds::merge(&wanted, &tempos, |speed, bpm| speed / bpm);
         scrolls.extend(needed.into_iter().map(|(beat, speed)| (row(beat), speed)));
     }

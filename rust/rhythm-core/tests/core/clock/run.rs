@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use rhythm_core::clock::{DeviceClock, Health, Mix, median};
+use rhythm_core::clock::{DeviceClock, Health, Mix};
+use rhythm_core::stats::median;
 
 /// The song starts this long after the first mix.
 pub const SONG_START: f64 = 1.0;

@@ -3,7 +3,8 @@
 use std::io::{Write, stderr};
 use std::path::Path;
 
-use rhythm_core::clock::{Mix, median};
+use rhythm_core::clock::Mix;
+use rhythm_core::stats::median;
 
 use super::device::LATENCY_INTERVAL;
 use super::run::{Callback, Run};

@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, Cue, Data, Note, ScrollSpeed};
 use rhythm_core::edit::{DIVISIONS, Editor, Keep, Mark, Retime, Snap, Tapped};
@@ -127,11 +126,7 @@ fn assert_reaches<'a>(editor: &mut Editor, states: impl Iterator<Item = &'a (usi
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(200)
-    })]
+    #![proptest_config(crate::seeded(200))]
 
     #[test]
     fn any_edits_leave_a_valid_chart_and_undo_and_redo_to_the_same_bytes(

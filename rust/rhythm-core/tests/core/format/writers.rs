@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rhythm_core::chart::{Chart, Note};
 use rhythm_core::format::Format::{Osu, Rchart, Ssc};
 use rhythm_core::format::{write_osu, write_ssc};
@@ -135,11 +134,7 @@ fn any_chart(on_rows: bool) -> impl Strategy<Value = Chart> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(500)
-    })]
+    #![proptest_config(crate::seeded(500))]
 
     #[test]
     fn notes_written_as_osu_stay_within_a_millisecond(chart in any_chart(false)) {
