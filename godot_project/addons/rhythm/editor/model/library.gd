@@ -41,9 +41,10 @@ func get_difficulties(document: Document) -> Array[Document]:
 			var other: String = path.get_base_dir().path_join(file)
 			if other != path and _is_same_song(other, document.chart):
 				found.append(open(load(other)))
-	elif RhythmChartFile.open(path).get_charts().size() > 1:
-		for chart: RhythmChart in RhythmChartFile.open(path).get_charts():
-			if chart.difficulty != document.chart.difficulty:
+	else:
+		var charts: Array[RhythmChart] = RhythmChartFile.open(path).get_charts()
+		for chart: RhythmChart in charts:
+			if charts.size() > 1 and chart.difficulty != document.chart.difficulty:
 				found.append(open(chart, path))
 	found.sort_custom(_is_easier)
 	return found
@@ -122,11 +123,18 @@ func _free_path(stem: String) -> String:
 func _is_same_song(path: String, chart: RhythmChart) -> bool:
 	if path.get_extension().to_lower() != "rchart":
 		return false
-	for other: RhythmChart in RhythmChartFile.open(path).get_charts():
-		if chart.audio.is_empty():
-			return other.audio.is_empty() and other.title == chart.title and chart.title != ""
-		return other.audio.get_file() == chart.audio.get_file()
-	return false
+	var file: RhythmChartFile = RhythmChartFile.open(path)
+	if file.get_problem():
+		return false
+	var other: RhythmChart = file.get_charts()[0]
+	if chart.audio.is_empty():
+		return other.audio.is_empty() and other.title == chart.title and chart.title != ""
+	return _locate(other.audio, path) == _locate(chart.audio, path)
+
+
+func _locate(audio: String, chart_path: String) -> String:
+	var folder: String = "" if audio.is_absolute_path() else chart_path.get_base_dir()
+	return folder.path_join(audio).simplify_path()
 
 
 func _is_easier(first: Document, second: Document) -> bool:
