@@ -51,25 +51,26 @@ func _get_level() -> String:
 
 func _make() -> RhythmChart:
 	var lanes: int = int(_lanes.value)
-	var chart: RhythmChart = RhythmChart.create(lanes, DEFAULT_BPM)
+	var chart: RhythmChart = _model.duplicate() if _model else _make_first(lanes)
 	var draft := RhythmChartDraft.new()
-	if _model != null:
-		var blank: RhythmChart = chart
-		chart = _model.duplicate()
-		draft.open(chart)
-		if _start.text != COPY:
-			draft.fill(blank, -INF, INF)
-			chart.lane_count = lanes
-	else:
-		chart = _song.analyzer.create_chart(lanes) if _song.has_beat else chart
-		chart.audio = _song.stream.resource_path
-		chart.title = chart.audio.get_file().get_basename().capitalize()
-		draft.open(chart)
-	if _get_level() and (_song.has_beat or _song.is_analyzed and _model != null):
+	draft.open(chart)
+	if _start.text != COPY:
+		draft.fill(RhythmChart.create(lanes, DEFAULT_BPM), -INF, INF)
+		chart.lane_count = lanes
+	var has_grid: bool = _song.has_beat or _model != null
+	if _get_level() and _song.is_analyzed and has_grid:
 		draft.fill(_song.analyzer.generate_for(chart, _get_level().to_lower()), -INF, INF)
-	chart.difficulty = (
-		_name.text.strip_edges() if _name.text.strip_edges() else _name.placeholder_text
-	)
+	var typed: String = _name.text.strip_edges()
+	chart.difficulty = typed if typed else _name.placeholder_text
+	return chart
+
+
+func _make_first(lanes: int) -> RhythmChart:
+	var chart: RhythmChart = RhythmChart.create(lanes, DEFAULT_BPM)
+	if _song.has_beat:
+		chart = _song.analyzer.create_chart(lanes)
+	chart.audio = _song.stream.resource_path
+	chart.title = chart.audio.get_file().get_basename().capitalize()
 	return chart
 
 
@@ -94,9 +95,7 @@ func _on_song_changed() -> void:
 	get_ok_button().disabled = _is_waiting
 	_finding.text = "Analysing the song..." if is_busy else _song.analyzer.get_problem()
 	if _song.has_beat:
-		_finding.text = (
-			"Detected %s BPM." % String.num(_song.analyzer.get_bpm(), 2).trim_suffix(".0")
-		)
+		_finding.text = "Detected %s." % _song.describe_tempo("detected")
 	if _is_waiting and not is_busy:
 		var audio_path: String = "" if _model else _song.stream.resource_path
 		var chart: RhythmChart = _make()
@@ -109,7 +108,3 @@ func _on_confirmed() -> void:
 	_lanes.apply()
 	_is_waiting = true
 	_on_song_changed()
-
-
-func _on_name_submitted(_text: String) -> void:
-	_on_confirmed()

@@ -6,6 +6,7 @@ extends HBoxContainer
 signal bpm_entered(bpm: float)
 
 const Desk := preload("../model/desk.gd")
+const Figures := preload("../figures.gd")
 
 const HINTS: PackedStringArray = [
 	"Click to add a note, drag for a hold, right-click to delete. Shift and drag selects.",
@@ -42,7 +43,7 @@ func _refresh() -> void:
 	var time: float = _desk.get_time()
 	var beat: float = _desk.cursor if is_nan(_desk.playhead) else floorf(_desk.get_beat())
 	_position.text = _desk.describe(beat)
-	_position.tooltip_text = "%.3f s, beat %s of the chart" % [time, String.num(beat, 3)]
+	_position.tooltip_text = "%.3f s, beat %s of the chart" % [time, Figures.write(beat)]
 	_said.text = _message if _message else HINTS[_desk.mouse_tool]
 	_said.tooltip_text = _said.text
 	_said.modulate.a = 1.0 if _message else 0.55

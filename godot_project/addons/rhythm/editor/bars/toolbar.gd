@@ -52,14 +52,12 @@ func _fill_menu(button: MenuButton, commands: Array, run: Callable) -> void:
 
 
 func _show_readings(menu: PopupMenu, commands: Array) -> void:
-	var tempos: Dictionary[String, String] = {}
-	for reading: Dictionary in _desk.song.analyzer.get_readings():
-		tempos[reading.kind] = " (%s BPM)" % String.num(reading.bpm, 2).trim_suffix(".0")
 	for index: int in commands.size():
 		var command: Array = commands[index]
 		if command and command[2] == &"use_reading":
-			menu.set_item_text(index, command[0] + tempos.get(command[3], ""))
-			menu.set_item_disabled(index, not tempos.has(command[3]))
+			var tempo: String = _desk.song.describe_tempo(command[3])
+			menu.set_item_text(index, "%s (%s)" % [command[0], tempo] if tempo else command[0])
+			menu.set_item_disabled(index, tempo.is_empty())
 
 
 func _show_difficulties() -> void:

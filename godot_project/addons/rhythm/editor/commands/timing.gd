@@ -4,6 +4,7 @@ extends Timer
 
 const Desk := preload("../model/desk.gd")
 const Document := preload("../model/document.gd")
+const Figures := preload("../figures.gd")
 const Library := preload("../model/library.gd")
 const Transport := preload("../transport.gd")
 
@@ -23,14 +24,10 @@ func set_up(desk: Desk, library: Library, transport: Transport) -> void:
 
 ## Takes a reading of [method RhythmAnalyzer.get_readings] by its kind.
 func use_reading(kind: String) -> void:
-	var analyzer: RhythmAnalyzer = _desk.song.analyzer
-	var readings: Array[Dictionary] = analyzer.get_readings()
-	for index: int in readings.size():
-		if readings[index].kind == kind:
-			analyzer.choose_reading(index)
-			_retime("Use Detected Tempo", _desk.draft.take_tempo.bind(analyzer.create_chart(1)))
-			analyzer.choose_reading(0)
-			return
+	var grid: RhythmChart = _desk.song.make_grid(kind)
+	if grid != null:
+		_retime("Use Detected Tempo", _desk.draft.take_tempo.bind(grid))
+		return
 	var obstacle: String = _desk.song.get_obstacle()
 	_desk.said.emit(obstacle if obstacle else "The analysis found no such reading. Tap the tempo.")
 
@@ -70,9 +67,8 @@ func tap() -> void:
 	_taps.append(time)
 	start()
 	var bpm: float = RhythmChartDraft.get_tapped_bpm(_taps)
-	_desk.said.emit(
-		"%s BPM. Stop tapping to use it." % bpm if bpm else "Keep tapping on each beat."
-	)
+	var news: String = "%s BPM. Stop tapping to use it." % Figures.write(bpm)
+	_desk.said.emit(news if bpm else "Keep tapping on each beat.")
 
 
 ## Adds a marker at the cursor, and selects it for the inspector.
@@ -124,11 +120,13 @@ func carry_timing() -> void:
 
 
 # The cursor stays with the audio, wherever its beat goes.
-func _retime(title: String, operation: Callable, merges: bool = false) -> void:
+func _retime(title: String, operation: Callable, merges: bool = false) -> bool:
 	var time: float = _desk.draft.beat_to_time(_desk.cursor)
-	if _desk.document.edit(title, operation, merges):
+	var is_done: bool = _desk.document.edit(title, operation, merges)
+	if is_done:
 		_desk.cursor = _desk.draft.snap_beat(_desk.draft.time_to_beat(time))
 		_desk.changed.emit()
+	return is_done
 
 
 func _get_system_time() -> float:
@@ -141,6 +139,6 @@ func _on_timeout() -> void:
 		var operation: Callable = _desk.draft.set_bpm.bind(bpm, _desk.get_beat())
 		if _are_taps_in_song:
 			operation = _desk.draft.follow_taps.bind(_taps.duplicate())
-		_desk.said.emit("The tempo is now %s BPM." % bpm)
-		_retime("Tap Tempo", operation)
+		if _retime("Tap Tempo", operation):
+			_desk.said.emit("The tempo is now %s BPM." % Figures.write(bpm))
 	_taps.clear()

@@ -18,6 +18,7 @@ signal said(text: String)
 enum Tool { DRAW, SELECT, GRID }
 
 const Document := preload("document.gd")
+const Figures := preload("../figures.gd")
 const Song := preload("song.gd")
 
 ## Far beyond any beat.
@@ -154,8 +155,8 @@ func edit_notes(title: String, operation: Callable) -> bool:
 ## A beat as a musician counts it, from bar 1, beat 1.
 func describe(beat: float) -> String:
 	var bar: int = draft.get_bar(beat)
-	var within: String = String.num(maxf(beat - draft.bar_to_beat(bar), 0.0) + 1.0, 3)
-	return "Bar %d, beat %s" % [bar + 1, within.trim_suffix(".0")]
+	var within: float = maxf(beat - draft.bar_to_beat(bar), 0.0)
+	return "Bar %d, beat %s" % [bar + 1, Figures.write(within + 1.0)]
 
 
 func _find_mark(wanted: Dictionary) -> Dictionary:

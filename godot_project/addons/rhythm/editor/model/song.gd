@@ -5,6 +5,8 @@ extends RefCounted
 ## The analysis has progressed or ended.
 signal changed
 
+const Figures := preload("../figures.gd")
+
 const LEVELS: PackedStringArray = ["Easy", "Basic", "Advanced", "Expert", "Master"]
 
 var stream: AudioStream
@@ -33,7 +35,37 @@ func _init(audio: AudioStream = null) -> void:
 func get_obstacle() -> String:
 	if stream == null:
 		return "This needs audio. Set the chart's Audio in the inspector."
-	return "The song is still being analysed." if analyzer.is_busy() else _get_failure()
+	if analyzer.is_busy():
+		return "The song is still being analysed."
+	return "" if is_analyzed else analyzer.get_problem()
+
+
+## An empty chart on the grid of a kind of [method RhythmAnalyzer.get_readings], or null.
+func make_grid(kind: String) -> RhythmChart:
+	var index: int = analyzer.get_readings().find_custom(
+		func(reading: Dictionary) -> bool: return reading.kind == kind
+	)
+	if index < 0:
+		return null
+	analyzer.choose_reading(index)
+	var grid: RhythmChart = analyzer.create_chart(1)
+	analyzer.choose_reading(0)
+	return grid
+
+
+## Such as "128 BPM" or "112 to 128 BPM", or nothing if there is no reading of this kind.
+func describe_tempo(kind: String) -> String:
+	var grid: RhythmChart = make_grid(kind)
+	if grid == null:
+		return ""
+	var draft := RhythmChartDraft.new()
+	draft.open(grid)
+	var tempos: Array = draft.get_marks(-INF, INF, 0.0).map(
+		func(mark: Dictionary) -> float: return draft.get_bpm(mark.beat)
+	)
+	var slowest: String = Figures.write(tempos.min(), 1)
+	var fastest: String = Figures.write(tempos.max(), 1)
+	return "%s BPM" % fastest if slowest == fastest else "%s to %s BPM" % [slowest, fastest]
 
 
 ## The start of a sound within [param reach] seconds of [param time], or else that time.
@@ -45,10 +77,6 @@ func pull_to_onset(time: float, reach: float) -> float:
 			reach = absf(onsets[index] - time)
 			nearest = onsets[index]
 	return nearest
-
-
-func _get_failure() -> String:
-	return "" if is_analyzed else analyzer.get_problem()
 
 
 func _on_progressed(share: float) -> void:

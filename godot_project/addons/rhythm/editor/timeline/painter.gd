@@ -4,6 +4,7 @@ extends RefCounted
 
 const Camera := preload("camera.gd")
 const Desk := preload("../model/desk.gd")
+const Figures := preload("../figures.gd")
 const Palette := preload("palette.gd")
 
 ## In pixels at an editor scale of 1.
@@ -200,16 +201,12 @@ func _label(mark: Dictionary) -> String:
 	match mark.type:
 		"tempo":
 			var meter: String = ", %d to a bar" % mark.beats_per_bar if mark.beats_per_bar else ""
-			return "%s BPM%s" % [_round(mark.bpm), meter]
+			return "%s BPM%s" % [Figures.write(mark.bpm), meter]
 		"speed":
-			return "×%s" % _round(mark.speed)
+			return "×%s" % Figures.write(mark.speed)
 		"cue":
 			return mark.name.left(24)
-	return "%s %s s" % [mark.type.capitalize(), _round(mark.seconds)]
-
-
-func _round(number: float) -> String:
-	return String.num(number, 3).trim_suffix(".0")
+	return "%s %s s" % [mark.type.capitalize(), Figures.write(mark.seconds)]
 
 
 func _x_of(beat: float) -> float:
