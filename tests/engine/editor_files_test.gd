@@ -6,6 +6,7 @@ extends "../support/editor_case.gd"
 const STEPS = """#TITLE:Steps;#OFFSET:0;#BPMS:0=120;
 #NOTES:dance-single::Easy:1::\n1000\n0000\n0000\n0000\n;
 #NOTES:dance-single::Hard:5::\n1000\n0100\n0010\n0001\n;"""
+const SCENES = "res://addons/rhythm/scenes/"
 ## Starts its own song from the beginning, and then says what is being played.
 const LEVEL_SCRIPT = """extends Node
 func _ready():
@@ -32,9 +33,9 @@ chart = ExtResource("2")
 func test_a_song_becomes_a_generated_chart_and_a_range_is_generated_again():
 	assert_true(part("Welcome").visible, "nothing is open yet")
 	panel.ask_for_new_chart(AUDIO)
-	await frames()
+	await until(func(): return "Detected" in part("Finding").text, 120.0)
+	assert_equal(part("Finding").text, "Detected 112 to 128 BPM.")
 	part("NewChartDialog").get_ok_button().pressed.emit()
-	await until(func(): return desk.document != null, 120.0)
 	var chart = desk.document.chart
 	assert_equal(chart.resource_path, "res://songs/paper_comets/paper_comets-basic.rchart")
 	assert_true(chart.get_note_count() > 50 and chart.get_stream() == load(AUDIO))
@@ -50,8 +51,11 @@ func test_a_song_becomes_a_generated_chart_and_a_range_is_generated_again():
 	choose("Generate Master")
 	assert_true(chart.get_note_count() > before[0])
 	assert_equal(outside.call(), before[1])
+	var menu = part("Menus").get_node("Timing").get_popup()
+	menu.about_to_popup.emit()
+	assert_equal(menu.get_item_text(0), "Use Detected Tempo (112 to 128 BPM)")
 	choose("Halve Tempo")
-	choose("Use Detected Tempo")
+	choose(menu.get_item_text(0))
 	assert_near(desk.draft.get_bpm(100), 128.0, 0.5)
 	choose("Save")
 
@@ -104,6 +108,15 @@ func test_a_difficulty_starts_from_another_and_a_timing_fix_reaches_all_in_one_s
 	assert_equal(desk.document.chart, first)
 	undo()
 	assert_equal([desk.document.chart, second.bpm], [second, 120], "an undo shows its chart")
+
+
+func test_songs_whose_files_share_a_name_are_not_difficulties_of_one():
+	var first = write_chart([], "res://album/one/audio.ogg", "res://album/one.rchart")
+	write_chart([], "res://album/one/audio.ogg", "res://album/one-hard.rchart")
+	write_chart([], "res://album/two/audio.ogg", "res://album/two.rchart")
+	await open(first)
+	var menu = part("Difficulty")
+	assert_equal(range(menu.item_count).map(menu.get_item_text), ["one-hard", "one"])
 
 
 func test_a_file_changed_on_disk_is_reloaded_or_asked_about():
@@ -197,6 +210,25 @@ func test_its_own_scenes_can_be_opened():
 		await frames(3)
 		assert_equal(EditorInterface.get_edited_scene_root().scene_file_path, path)
 	EditorInterface.open_scene_from_path("res://addons/rhythm/editor/test_run/run.tscn")
+
+
+func test_a_level_stores_none_of_the_defaults_of_the_addons_scenes():
+	for file in DirAccess.get_files_at(SCENES):
+		if file.get_extension() != "tscn":
+			continue
+		var level = add(Node.new())
+		var scene = load(SCENES + file).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+		level.add_child(scene)
+		scene.owner = level
+		await frames()
+		var packed = PackedScene.new()
+		packed.pack(level)
+		var state = packed.get_state()
+		var stored = range(state.get_node_property_count(1)).map(
+			func(index): return state.get_node_property_name(1, index)
+		)
+		var own = scene.get_script().get_script_property_list().map(func(it): return it.name)
+		assert_equal(stored.filter(func(it): return String(it) in own), [], file)
 
 
 func test_it_is_disabled_in_mid_song_and_enabled_again():

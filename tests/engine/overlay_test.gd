@@ -86,6 +86,25 @@ func test_a_tap_through_it_reaches_the_lanes():
 	assert_equal(pressed, [0, 0, 0])
 
 
+func test_on_an_upright_screen_it_stays_under_the_lanes_line_until_the_song_is_paused():
+	get_window().size = Vector2i(720, 1280)
+	var overlay = add(OVERLAY.instantiate())
+	overlay.offset = Vector2(0, 240)
+	var panel = overlay.get_node("Panel")
+	var save = overlay.get_node("%Save")
+	var screen = get_window().get_visible_rect()
+	player.play()
+	await until(func(): return not save.is_visible_in_tree())
+	var shown = panel.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, panel.size)
+	var lanes = RhythmLanes.new()
+	assert_true(screen.encloses(shown) and shown.position.y > screen.end.y - lanes.line_margin)
+	lanes.free()
+	conductor.pause()
+	await until(save.is_visible_in_tree)
+	save.pressed.emit()
+	assert_true(FileAccess.file_exists(overlay.get_node("%Saved").text))
+
+
 func test_it_outlives_the_nodes_that_it_watches():
 	var overlay = add(OVERLAY.instantiate())
 	await frames()

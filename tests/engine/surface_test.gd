@@ -53,6 +53,12 @@ func _script_lines():
 				"signal": script.get_script_signal_list(),
 			}
 			lines += _class_lines(info.class, "%s, in %s" % [info.base, info.path], members, {})
+			for constant in script.get_script_constant_map():
+				if not constant.begins_with("_"):
+					lines.append("%s const %s" % [info.class, constant])
+			var scene = info.path.get_basename() + ".tscn"
+			if ResourceLoader.exists(scene):
+				lines.append("%s scene %s" % [info.class, scene])
 	lines.sort()
 	return lines
 

@@ -8,10 +8,12 @@ extends Control
 ## [member judge]. The number of lanes comes from the chart, and the notes' speed from
 ## [member ChartPlayer.lead_time].
 
-const Track := preload("lanes/track.gd")
-const BoardLayer := preload("lanes/board.gd")
-const NotesLayer := preload("lanes/notes.gd")
-const LightsLayer := preload("lanes/lights.gd")
+# gdlint: disable=load-constant-name
+const _Parts := preload("shared/parts.gd")
+const _Track := preload("lanes/track.gd")
+const _BoardLayer := preload("lanes/board.gd")
+const _NotesLayer := preload("lanes/notes.gd")
+const _LightsLayer := preload("lanes/lights.gd")
 
 ## The judge whose game is shown.
 @export var judge: Judge:
@@ -35,9 +37,8 @@ const LightsLayer := preload("lanes/lights.gd")
 
 @export_group("Colors")
 ## The colors of the lanes, from the left. They repeat if there are more lanes.
-@export var lane_colors: PackedColorArray = [
-	Color("ff4f9a"), Color("35e0ff"), Color("35e0ff"), Color("ff4f9a")
-]
+@export
+var lane_colors: Array[Color] = [Color("ff4f9a"), Color("35e0ff"), Color("35e0ff"), Color("ff4f9a")]
 ## The surface under the notes.
 @export var board_color: Color = Color("090620eb")
 ## The glowing edges of the board.
@@ -45,12 +46,12 @@ const LightsLayer := preload("lanes/lights.gd")
 ## A note that was missed, or a hold that was let go.
 @export var missed_color: Color = Color("565078")
 
-var _track: Track = Track.new()
+var _track: _Track = _Track.new()
 var _drawn_look: int = 0
 
-@onready var _board: BoardLayer = get_node_or_null(^"Board")
-@onready var _notes: NotesLayer = get_node_or_null(^"Notes")
-@onready var _lights: LightsLayer = get_node_or_null(^"Lights")
+@onready var _board: _BoardLayer = get_node_or_null(^"Board")
+@onready var _notes: _NotesLayer = get_node_or_null(^"Notes")
+@onready var _lights: _LightsLayer = get_node_or_null(^"Lights")
 @onready var _touch_area: RhythmTouchArea = get_node_or_null(^"TouchArea")
 
 
@@ -73,14 +74,12 @@ func _process(_delta: float) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	if not has_node(^"Board"):
-		return ["Use Instantiate Child Scene to add addons/rhythm/scenes/lanes.tscn instead."]
-	if judge == null:
+	if judge == null and has_node(^"Board"):
 		return ["Set Judge to the Judge node whose notes these lanes should show."]
-	return []
+	return _Parts.get_warnings(self, ^"Board")
 
 
-## Redrawing on every frame would keep the editor from resting.
+# Redrawing on every frame would keep the editor from resting.
 func _has_new_look() -> bool:
 	var lane_count: int = judge.chart_player.get_lane_count() if judge and judge.chart_player else 0
 	var shape: Array = [size, lane_count, show_keys, perspective, max_lane_width, line_margin]

@@ -12,16 +12,16 @@ extends Node
 
 const _LOWEST_HZ: float = 45.0
 const _HIGHEST_HZ: float = 14000.0
-## The engine makes one transform of each run of this many samples.
+# The engine makes one transform of each run of this many samples.
 const _WINDOW_FRAMES: float = 1024.0
-## Music is weaker towards the treble by about this much, which is made up for.
+# Music is weaker towards the treble by about this much, which is made up for.
 const _TILT_DB_PER_OCTAVE: float = 3.5
-## The levels at 1 kHz that read as 0 and 1.
+# The levels at 1 kHz that read as 0 and 1.
 const _QUIET_DB: float = -58.0
 const _LOUD_DB: float = -16.0
-## A mean rise of the bands beyond the first begins to be a transient, and the second is a full one.
+# A mean rise of the bands beyond the first begins to be a transient, and the second is a full one.
 const _RISES: Vector2 = Vector2(0.03, 0.2)
-## How quickly a steady sound stops counting as a rise, in seconds.
+# How quickly a steady sound stops counting as a rise, in seconds.
 const _SETTLE_SECONDS: float = 0.06
 
 ## The node whose music is analysed.
@@ -38,7 +38,7 @@ const _SETTLE_SECONDS: float = 0.06
 @export_range(0.01, 2.0, 0.01, "suffix:s") var fall_time: float = 0.3
 
 var _effect: AudioEffectSpectrumAnalyzer = AudioEffectSpectrumAnalyzer.new()
-var _waiting: Array[Reading] = []
+var _waiting: Array[_Reading] = []
 var _heard: PackedFloat32Array = []
 var _settled: PackedFloat32Array = []
 var _levels: PackedFloat32Array = []
@@ -46,7 +46,7 @@ var _transient: float = 0.0
 var _updated_at: float = 0.0
 
 
-class Reading:
+class _Reading:
 	var mixed_at: float
 	var levels: PackedFloat32Array
 
@@ -103,8 +103,8 @@ func get_transient() -> float:
 	return _transient
 
 
-func _read(now: float) -> Reading:
-	var reading: Reading = Reading.new()
+func _read(now: float) -> _Reading:
+	var reading: _Reading = _Reading.new()
 	# The middle of the latest window is half a window old when it is made, and a whole one on average.
 	reading.mixed_at = now - _WINDOW_FRAMES / AudioServer.get_mix_rate()
 	reading.levels.resize(band_count)

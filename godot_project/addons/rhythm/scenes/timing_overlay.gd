@@ -1,3 +1,4 @@
+@tool
 @icon("../icons/rhythm_timing_overlay.svg")
 class_name RhythmTimingOverlay
 extends CanvasLayer
@@ -5,12 +6,19 @@ extends CanvasLayer
 ##
 ## Add [code]addons/rhythm/scenes/timing_overlay.tscn[/code] to any scene with Instantiate Child
 ## Scene. It finds the scene's [Judge] or [Conductor] by itself, and does no work while hidden.
+## [br][br]It is in the top left corner, from where [member CanvasLayer.offset] moves it. An upright
+## screen has no room beside the lanes, so there it stays on the bottom edge, and shows only the
+## last few presses until the song is paused.
 
-const TraceTable := preload("timing/trace_table.gd")
-const Wording := preload("timing/wording.gd")
+# gdlint: disable=load-constant-name
+const _Parts := preload("shared/parts.gd")
+const _TraceTable := preload("timing/trace_table.gd")
 
 const _FILE_VERSION: int = 1
 const _FOLDER: String = "user://traces"
+const _CORNER: Vector2 = Vector2(12.0, 12.0)
+const _LINES: int = 6
+const _BRIEF_LINES: int = 3
 
 ## The judge to watch. If unset, the first one in the scene.
 @export var judge: Judge
@@ -19,8 +27,10 @@ const _FOLDER: String = "user://traces"
 ## The key that shows and hides the overlay. [constant KEY_NONE] for none.
 @export var toggle_key: Key = KEY_F3
 
-@onready var _timer: Timer = $Timer
-@onready var _trace_table: TraceTable = %TraceTable
+@onready var _can_run: bool = _Parts.can_run(self, ^"Panel")
+@onready var _timer: Timer = get_node_or_null(^"Timer")
+@onready var _panel: Control = get_node_or_null(^"Panel")
+@onready var _trace_table: _TraceTable = get_node_or_null(^"%TraceTable")
 
 
 func _ready() -> void:
@@ -28,9 +38,13 @@ func _ready() -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	if event.is_pressed() and not event.is_echo() and toggle_key != KEY_NONE:
+	if _can_run and event.is_pressed() and not event.is_echo() and toggle_key != KEY_NONE:
 		if event.keycode == toggle_key:
 			visible = not visible
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _Parts.get_warnings(self, ^"Panel")
 
 
 ## Writes the trace as JSON, with the versions, audio driver, device, offsets and clock health, to a
@@ -99,26 +113,41 @@ func _refresh() -> void:
 		"%s · %s · %d fps"
 		% [AudioServer.get_driver_name(), AudioServer.output_device, Engine.get_frames_per_second()]
 	)
-	%Clock.visible = its_conductor != null
+	var is_brief: bool = _is_upright() and its_conductor != null and its_conductor.is_playing()
+	%Header.visible = not is_brief
+	%Saved.visible = not is_brief and %Saved.text != ""
+	%Histogram.visible = not is_brief
+	%Clock.visible = its_conductor != null and not (is_brief and its_judge != null)
 	if its_conductor:
 		_show_clock(its_conductor)
-	%InputOffset.text = Wording.milliseconds(its_judge.input_offset) if its_judge else "–"
+	%InputOffset.text = RhythmWording.milliseconds(its_judge.input_offset) if its_judge else "–"
 	%Presses.visible = its_judge != null
 	if its_judge:
-		_trace_table.show_trace(its_judge)
+		_trace_table.show_trace(its_judge, _BRIEF_LINES if is_brief else _LINES)
+	_place_panel()
+
+
+func _is_upright() -> bool:
+	return _panel.get_viewport_rect().size.aspect() < 1.0
+
+
+func _place_panel() -> void:
+	_panel.reset_size()
+	var room: Vector2 = _panel.get_viewport_rect().size - _panel.size
+	_panel.position = Vector2(room.x / 2.0, room.y) - offset if _is_upright() else _CORNER
 
 
 func _show_clock(of: Conductor) -> void:
 	var health: Dictionary = of.get_clock_health()
 	%Jitter.text = "%.2f ms" % (health["jitter"] * 1e3)
 	%Drift.text = "%d ppm" % roundi(health["drift"] * 1e6)
-	%Latency.text = Wording.milliseconds(health["latency"])
+	%Latency.text = RhythmWording.milliseconds(health["latency"])
 	%Resyncs.text = tr("Stalled") if health["stalled"] else str(health["resyncs"])
-	%AudioOffset.text = Wording.milliseconds(of.audio_offset)
+	%AudioOffset.text = RhythmWording.milliseconds(of.audio_offset)
 
 
 func _on_visibility_changed() -> void:
-	if not is_node_ready() or not is_inside_tree():
+	if not _can_run or not is_inside_tree():
 		return
 	if visible:
 		_timer.start()
@@ -127,12 +156,12 @@ func _on_visibility_changed() -> void:
 		_timer.stop()
 
 
-func _on_errors_changed(errors: PackedFloat64Array, reach: float) -> void:
-	%Histogram.reach = reach
+func _on_errors_changed(errors: PackedFloat64Array, widest_window: float) -> void:
+	%Histogram.max_error = widest_window
 	%Histogram.errors = errors
 
 
 func _on_save_pressed() -> void:
 	var path: String = save_trace()
 	%Saved.text = ProjectSettings.globalize_path(path) if path else tr("Not saved")
-	%Saved.show()
+	_refresh()

@@ -1,8 +1,6 @@
 extends Control
 ## The lateness of each tap, from left to right. It changes only when the player taps.
 
-const Wording := preload("../timing/wording.gd")
-
 ## The seconds between grid lines, of which two lie on each side of the middle.
 const STEP: float = 0.05
 const REACH: float = 2.5 * STEP
@@ -84,7 +82,7 @@ func _draw_grid_line(lateness: float, is_aim: bool) -> void:
 	draw_string(
 		get_theme_default_font(),
 		Vector2(0.0, y + FONT_SIZE * 0.3),
-		Wording.milliseconds(lateness),
+		RhythmWording.milliseconds(lateness),
 		HORIZONTAL_ALIGNMENT_RIGHT,
 		LABEL_WIDTH - 10.0,
 		FONT_SIZE,

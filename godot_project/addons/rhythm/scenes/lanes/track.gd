@@ -20,7 +20,7 @@ var judge: Judge
 ## Its chart player. Null in the editor, and while the level is not wired.
 var player: ChartPlayer
 ## The colors that the lanes take in turn.
-var lane_colors: PackedColorArray
+var lane_colors: Array[Color]
 ## How many lanes there are.
 var lane_count: int = DEFAULT_LANE_COUNT
 ## A lane's width at the line.

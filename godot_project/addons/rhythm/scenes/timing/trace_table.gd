@@ -2,33 +2,29 @@ extends HBoxContainer
 ## The last lines of a [Judge]'s trace, with a label for each column.
 
 ## The errors of the presses that hit a note, and the widest window, both in seconds.
-signal errors_changed(errors: PackedFloat64Array, reach: float)
+signal errors_changed(errors: PackedFloat64Array, widest_window: float)
 
-const Wording := preload("wording.gd")
-
-const LINES: int = 6
 ## What the trace's results mean. Any other is the name of a tier.
 const REASONS: Dictionary[String, String] = {
 	"stray": "No note in reach",
 	"let_go": "Hold let go",
 	"held_again": "Hold taken up",
-	"nothing_held": "Nothing held",
 	"repeated": "Repeated id",
 	"paused": "While paused",
 	"ignored": "Auto-play or replay",
 }
 
 
-## Brings the table up to date.
-func show_trace(judge: Judge) -> void:
+## Brings the table up to date, and makes it [param line_count] lines tall.
+func show_trace(judge: Judge, line_count: int) -> void:
 	var trace: Array[Dictionary] = judge.get_trace().filter(_is_telling)
-	_show_lines(trace.slice(-LINES))
+	_show_lines(trace.slice(-line_count), line_count)
 	var rules: RhythmRules = judge.rules if judge.rules else RhythmRules.preset("lanes")
 	var widest: RhythmTier = rules.tiers[-1] if rules.tiers else null
 	errors_changed.emit(trace.filter(_is_hit).map(_get_error), widest.window if widest else 0.1)
 
 
-func _show_lines(lines: Array[Dictionary]) -> void:
+func _show_lines(lines: Array[Dictionary], line_count: int) -> void:
 	var columns: Dictionary[Node, PackedStringArray] = {}
 	for label: Label in [%Times, %Lanes, %Notes, %Errors, %Results]:
 		columns[label] = PackedStringArray()
@@ -39,10 +35,12 @@ func _show_lines(lines: Array[Dictionary]) -> void:
 			"%d %s" % [line["lane"], "↑" if line["action"] == "release" else "↓"]
 		)
 		columns[%Notes].append(_describe_notes(line))
-		columns[%Errors].append("–" if line["error"] == null else Wording.error(line["error"]))
+		columns[%Errors].append(
+			"–" if line["error"] == null else RhythmWording.error(line["error"])
+		)
 		columns[%Results].append(tr(REASONS[result]) if result in REASONS else result)
 	for label: Label in columns:
-		columns[label].resize(LINES)
+		columns[label].resize(line_count)
 		label.text = "\n".join(columns[label])
 
 

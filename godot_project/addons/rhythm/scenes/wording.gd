@@ -1,8 +1,13 @@
 @tool
-## Times as the player's language writes them.
+@icon("../icons/rhythm_wording.svg")
+class_name RhythmWording
+extends RefCounted
+## Timing errors and offsets as text for the player.
+##
+## The words are translated, and [code]addons/rhythm/translations[/code] has them in Spanish.
 
 
-## A timing error in seconds, such as "23 ms early".
+## An error in seconds, such as [member RhythmHit.error], as "23 ms early" or "On time".
 static func error(seconds: float) -> String:
 	var rounded: int = roundi(seconds * 1000.0)
 	if rounded == 0:
@@ -13,6 +18,6 @@ static func error(seconds: float) -> String:
 	return pattern % absi(rounded)
 
 
-## An offset in seconds, such as "-12 ms".
+## An offset in seconds, as "-12 ms".
 static func milliseconds(seconds: float) -> String:
 	return "%d ms" % roundi(seconds * 1000.0)

@@ -1,9 +1,19 @@
+@tool
+@icon("../icons/calibrator.svg")
+class_name RhythmCalibrationProfiles
 extends GridContainer
-## Lets the player keep the present offsets under a name, and go back to them. It needs no wiring.
+## Lets the player keep the present offsets under a name, and go back to them.
+##
+## Add [code]addons/rhythm/scenes/calibration_profiles.tscn[/code] to a settings page with
+## Instantiate Child Scene. It needs no wiring. [RhythmCalibration] already contains one.
 
-@onready var _calibrator: Calibrator = %Calibrator
-@onready var _list: OptionButton = %List
-@onready var _name: LineEdit = %Name
+# gdlint: disable=load-constant-name
+const _Parts := preload("shared/parts.gd")
+
+@onready var _can_run: bool = _Parts.can_run(self, ^"List")
+@onready var _calibrator: Calibrator = get_node_or_null(^"%Calibrator")
+@onready var _list: OptionButton = get_node_or_null(^"%List")
+@onready var _name: LineEdit = get_node_or_null(^"%Name")
 
 
 func _ready() -> void:
@@ -11,11 +21,17 @@ func _ready() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_TRANSLATION_CHANGED and is_node_ready():
+	if what == NOTIFICATION_TRANSLATION_CHANGED:
 		_refresh()
 
 
+func _get_configuration_warnings() -> PackedStringArray:
+	return _Parts.get_warnings(self, ^"List")
+
+
 func _refresh() -> void:
+	if not _can_run:
+		return
 	var names: PackedStringArray = _calibrator.get_profiles()
 	_list.clear()
 	for profile: String in names:
