@@ -57,6 +57,13 @@ func test_every_game_pauses_on_back_and_on_a_suspension_and_counts_back_in():
 			assert_true(conductor.is_playing() and conductor.get_count_in() > 1.0, game)
 
 
+func test_back_leaves_a_lesson_that_is_over():
+	await open("res://scenes/endless/lesson.tscn")
+	part("Run").stop()
+	_tell(NOTIFICATION_WM_GO_BACK_REQUEST)
+	await arrive_at("res://scenes/endless/home.tscn")
+
+
 ## Android's picker gives an address with no file name or extension, which only the engine can open.
 func test_a_picked_song_needs_neither_an_extension_nor_a_path_of_the_system():
 	DirAccess.rename_absolute(write_song("song.wav"), "user://audio%3A1042")

@@ -57,13 +57,15 @@ func _unhandled_input(event: InputEvent) -> void:
 		toggle()
 
 
-## Pauses the song, or counts back into it if the menu is open.
+## Pauses the song, or counts back into it if the menu is open. A song that is over is left.
 func toggle() -> void:
 	if _menu.visible:
 		_menu.hide()
 		conductor.resume(COUNTS * SECONDS_PER_COUNT)
-	else:
+	elif conductor.is_playing():
 		conductor.pause()
+	else:
+		quit_requested.emit()
 
 
 func _open() -> void:
