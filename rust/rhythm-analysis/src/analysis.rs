@@ -85,6 +85,17 @@ pub enum ReadingKind {
     Shifted,
 }
 
+impl ReadingKind {
+    /// Its name in commands and scripts, such as `half`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Half => "half",
+            Self::Double => "double",
+            Self::Shifted => "shifted",
+        }
+    }
+}
+
 /// The beginning of a sound.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Onset {
@@ -111,11 +122,6 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// The value at `time`, or 0 outside the song.
-    pub fn at(&self, time: f64) -> f32 {
-        self.mean(time, time)
-    }
-
     /// The mean from `start` to `end`, or 0 outside the song.
     pub fn mean(&self, start: f64, end: f64) -> f32 {
         let first = ((start * self.rate) as usize).min(self.values.len());

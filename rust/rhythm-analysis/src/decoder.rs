@@ -28,7 +28,9 @@ pub struct Decoder {
     track: Track,
     sample_rate: u32,
     channels: usize,
+    /// In seconds, if the headers state it or allow an estimate.
     duration: Option<f64>,
+    is_extensible_wav: bool,
     title: Option<String>,
     artist: Option<String>,
     block: Vec<f32>,
@@ -61,6 +63,7 @@ impl Decoder {
     ) -> Result<Self, Error> {
         let mp3_delay = start::mp3_delay(&mut source).unwrap_or(0);
         let mp4_delay = start::mp4_delay(&mut source, length).unwrap_or(0);
+        let is_extensible_wav = start::is_extensible_wav(&mut source).unwrap_or(false);
         let length = length.max(start::mp4_length(&mut source).unwrap_or(0));
         let source = Box::new(Source { source, length });
         let mut format = probe(MediaSourceStream::new(source, Default::default()))?;
@@ -98,6 +101,7 @@ impl Decoder {
             sample_rate: 0,
             channels: 0,
             duration,
+            is_extensible_wav,
             title: None,
             artist: None,
             block: Vec::new(),
@@ -130,11 +134,6 @@ impl Decoder {
         self.channels
     }
 
-    /// The length in seconds, if the headers state it or allow an estimate.
-    pub fn duration(&self) -> Option<f64> {
-        self.duration
-    }
-
     /// The title in the file's tags.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
@@ -149,7 +148,7 @@ impl Decoder {
     pub fn playable_extension(&self) -> Option<&'static str> {
         let container = self.format.format_info().short_name;
         match (container, self.codec.codec_params().codec) {
-            _ if self.channels > 2 => None,
+            _ if self.channels > 2 || self.is_extensible_wav => None,
             ("mp3", _) => Some("mp3"),
             ("ogg", codec::CODEC_ID_VORBIS) => Some("ogg"),
             (
@@ -158,7 +157,8 @@ impl Decoder {
                 | codec::CODEC_ID_PCM_S16LE
                 | codec::CODEC_ID_PCM_S24LE
                 | codec::CODEC_ID_PCM_S32LE
-                | codec::CODEC_ID_PCM_F32LE,
+                | codec::CODEC_ID_PCM_F32LE
+                | codec::CODEC_ID_PCM_F64LE,
             ) => Some("wav"),
             _ => None,
         }

@@ -5,7 +5,6 @@ pub const MAX_SECONDS: f64 = 2.0 * 3600.0;
 
 /// Why a song could not be analysed. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// There are no bytes at all.
     #[error("the file is empty")]
@@ -22,6 +21,9 @@ pub enum Error {
     /// The audio is longer than [`MAX_SECONDS`].
     #[error("the audio is longer than the limit of 2 hours")]
     TooLong,
+    /// Godot cannot decode the audio, and could not hold it decoded.
+    #[error("the song is too long to play in this format; convert it to Ogg Vorbis or MP3")]
+    TooLarge,
     /// The progress callback asked to stop.
     #[error("the analysis was cancelled")]
     Cancelled,

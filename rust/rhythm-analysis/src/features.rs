@@ -2,6 +2,7 @@
 
 mod attacks;
 mod frames;
+mod mix;
 mod resample;
 mod tones;
 

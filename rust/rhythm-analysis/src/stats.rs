@@ -1,6 +1,6 @@
 //! Small sums over slices of measurements.
 
-/// The greater of two numbers. Unlike `f32::max` it ignores NaN, and so is one instruction.
+/// The greater of two numbers. Unlike `f32::max` it takes no care over NaN, and so is one instruction.
 pub fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
@@ -67,4 +67,31 @@ pub fn energy(values: &[f32]) -> f32 {
         sums = std::array::from_fn(|lane| sums[lane] + group[lane] * group[lane]);
     }
     sums.iter().sum()
+}
+
+/// A weighted least-squares line.
+#[derive(Default)]
+pub struct Line {
+    weight: f64,
+    x: f64,
+    y: f64,
+    xx: f64,
+    xy: f64,
+}
+
+impl Line {
+    pub fn add(&mut self, x: f64, y: f64, weight: f64) {
+        self.weight += weight;
+        self.x += weight * x;
+        self.y += weight * y;
+        self.xx += weight * x * x;
+        self.xy += weight * x * y;
+    }
+
+    /// The value at 0 and the slope. With too few points to tell, they tend to 0.
+    pub fn solve(&self) -> (f64, f64) {
+        let (weight, xx) = (self.weight + 0.01, self.xx + 0.1);
+        let slope = (weight * self.xy - self.x * self.y) / (weight * xx - self.x * self.x);
+        ((self.y - slope * self.x) / weight, slope)
+    }
 }

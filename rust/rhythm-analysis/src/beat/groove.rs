@@ -84,30 +84,3 @@ pub fn evidence(grid: &Grid, onsets: &[Onset]) -> f32 {
 fn bin(beat: f64) -> usize {
     ((beat * BINS as f64).round() as i64).rem_euclid(BINS as i64) as usize
 }
-
-/// A weighted least-squares line.
-#[derive(Default)]
-pub struct Line {
-    weight: f64,
-    x: f64,
-    y: f64,
-    xx: f64,
-    xy: f64,
-}
-
-impl Line {
-    pub fn add(&mut self, x: f64, y: f64, weight: f64) {
-        self.weight += weight;
-        self.x += weight * x;
-        self.y += weight * y;
-        self.xx += weight * x * x;
-        self.xy += weight * x * y;
-    }
-
-    /// The value at 0 and the slope. With too few points to tell, they tend to 0.
-    pub fn solve(&self) -> (f64, f64) {
-        let (weight, xx) = (self.weight + 0.01, self.xx + 0.1);
-        let slope = (weight * self.xy - self.x * self.y) / (weight * xx - self.x * self.x);
-        ((self.y - slope * self.x) / weight, slope)
-    }
-}

@@ -6,8 +6,9 @@ use realfft::RealFftPlanner;
 
 use super::envelope::frames;
 use super::grid::Grid;
-use super::groove::{Groove, Line};
+use super::groove::Groove;
 use crate::features::ATTACK_RATE;
+use crate::stats::Line;
 use crate::{Onset, stats};
 
 /// How far from the rough tempo the search goes.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::cost_of_changes;
 use super::envelope::frames;
 use super::grid::Grid;
-use super::groove::{self, Groove, Line};
+use super::groove::{self, Groove};
 use super::tempogram::Section;
 use crate::features::ATTACK_RATE;
+use crate::stats::Line;
 use crate::{Onset, stats};
 
 /// Places in the beat and their weights: straight time, thirds, and the beat alone. The first two

@@ -4,6 +4,8 @@ use std::io::{Read, Seek, SeekFrom};
 
 /// What an MP3 decoder adds to the encoder's delay, in frames.
 const MP3_DECODER_DELAY: u64 = 529;
+/// Far more than come before the format in any real file.
+const MAX_WAV_CHUNKS: usize = 64;
 
 /// Whether the file begins as one of the supported formats does.
 pub fn has_signature(source: &mut (impl Read + Seek)) -> bool {
@@ -15,6 +17,23 @@ pub fn has_signature(source: &mut (impl Read + Seek)) -> bool {
             || bytes.ends_with(b"WAVE")
             || matches!(bytes, [0xff, 0xe0..=0xfd, ..])
     })
+}
+
+/// Whether a WAV file has the header that Godot refuses, and that many tools write for more than
+/// 16 bits or 48 kHz.
+pub fn is_extensible_wav(source: &mut (impl Read + Seek)) -> Option<bool> {
+    if &bytes_at(source, 8)? != b"WAVE" {
+        return None;
+    }
+    let mut position = 12;
+    for _ in 0..MAX_WAV_CHUNKS {
+        if &bytes_at(source, position)? == b"fmt " {
+            return Some(bytes_at(source, position + 8)? == [0xfe, 0xff]);
+        }
+        let size = u64::from(u32::from_le_bytes(bytes_at(source, position + 4)?));
+        position += 8 + size.next_multiple_of(2);
+    }
+    None
 }
 
 /// The frames that Godot drops from the start of an MP3. It believes the Xing tag of any encoder,

@@ -1,15 +1,14 @@
 //! Brings any channel count and sample rate to one channel at [`RATE`], with no delay.
 
 use super::RATE;
-
-/// Floating-point files can hold anything; no real sample is this far past full scale.
-const LARGEST_SAMPLE: f32 = 1e5;
+use super::mix::Mixer;
 
 pub struct ToMono {
     sample_rate: u32,
     channels: usize,
     /// The start of a frame that the last block cut in two.
     split_frame: Vec<f32>,
+    mixer: Mixer,
     mixed: Vec<f32>,
     halvers: Vec<Halver>,
     stretcher: Option<Stretcher>,
@@ -27,6 +26,7 @@ impl ToMono {
             sample_rate,
             channels,
             split_frame: Vec::new(),
+            mixer: Mixer::default(),
             mixed: Vec::new(),
             halvers,
             stretcher: (step != 1.0).then(|| Stretcher::new(step)),
@@ -45,11 +45,12 @@ impl ToMono {
             self.split_frame.extend(&interleaved[..missing]);
             interleaved = &interleaved[missing..];
             if self.split_frame.len() == self.channels {
-                mix(&self.split_frame, self.channels, &mut self.mixed);
+                self.mixer
+                    .mix(&self.split_frame, self.channels, &mut self.mixed);
                 self.split_frame.clear();
             }
         }
-        mix(interleaved, self.channels, &mut self.mixed);
+        self.mixer.mix(interleaved, self.channels, &mut self.mixed);
         let rest = interleaved.chunks_exact(self.channels).remainder();
         self.split_frame.extend(rest);
 
@@ -61,23 +62,6 @@ impl ToMono {
             Some(stretcher) => stretcher.stretch(samples),
             None => samples,
         }
-    }
-}
-
-fn mix(interleaved: &[f32], channels: usize, mixed: &mut Vec<f32>) {
-    let sane = |sample: f32| {
-        if sample.abs() < LARGEST_SAMPLE {
-            sample
-        } else {
-            0.0
-        }
-    };
-    if channels == 2 {
-        let frames = interleaved.as_chunks().0.iter();
-        mixed.extend(frames.map(|[left, right]| sane((left + right) * 0.5)));
-    } else {
-        let frames = interleaved.chunks_exact(channels);
-        mixed.extend(frames.map(|frame| sane(frame.iter().sum::<f32>() / channels as f32)));
     }
 }
 

@@ -200,8 +200,9 @@ fn extreme_tempo_maps_and_silence_give_a_chart_or_a_refusal() {
     let recipe = Recipe::new(Difficulty::Master, 4);
     for (bpm, first_beat) in [(0.001, 0.0), (1e9, 0.0), (1e6, 1.0), (120.0, -1e7)] {
         let tempo = TempoMap::steady(bpm, first_beat).unwrap();
-        if let Ok(chart) = generate(&random_song(4), &tempo, &recipe) {
-            assert_playable(&chart, TABLE[4], &format!("{bpm} BPM"));
+        match generate(&random_song(4), &tempo, &recipe) {
+            Ok(chart) => assert_playable(&chart, TABLE[4], &format!("{bpm} BPM")),
+            Err(refusal) => assert!(bpm > 1e3 && refusal.0.contains("beat must be"), "{refusal}"),
         }
     }
     let silence = generate(&Analysis::default(), &TempoMap::default(), &recipe);

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::ops::ControlFlow;
 
-use rhythm_analysis::{Decoder, Error, analyze};
+use rhythm_analysis::{Decoder, Error, Pcm, analyze};
 
 use crate::band::{Song, Style, analysis_of};
 
@@ -24,9 +24,10 @@ fn burst_and_end(bytes: Vec<u8>) -> (f64, f64) {
         samples.extend_from_slice(block);
     }
     let per_second = f64::from(decoder.sample_rate()) * decoder.channels() as f64;
+    let peak = samples.iter().copied().fold(0.0, f32::max);
     let burst = samples
         .iter()
-        .position(|sample| sample.abs() > 0.2)
+        .position(|sample| sample.abs() > 0.4 * peak)
         .unwrap();
     (burst as f64 / per_second, samples.len() as f64 / per_second)
 }
@@ -95,7 +96,7 @@ fn an_untagged_mp3_is_not_cut_to_a_length_guessed_from_its_first_frames() {
 }
 
 #[test]
-fn tags_and_length_are_known_before_decoding() {
+fn tags_are_known_before_decoding() {
     for name in ["tagged.mp3", "vorbis.ogg", "surround.flac", "aac.m4a"] {
         let decoder = open(file(name)).unwrap();
         assert_eq!(
@@ -103,8 +104,26 @@ fn tags_and_length_are_known_before_decoding() {
             (Some("Burst"), Some("Rhythm")),
             "{name}"
         );
-        assert!((decoder.duration().unwrap() - 0.6).abs() < 0.001, "{name}");
     }
+}
+
+#[test]
+fn what_godot_cannot_play_becomes_a_wav_with_the_same_timing() {
+    for name in ["surround.flac", "aac.m4a", "adts.aac"] {
+        let (burst, end) = burst_and_end(file(name));
+        let decoder = open(file(name)).unwrap();
+        assert_eq!(decoder.playable_extension(), None, "{name}");
+        let pcm = Pcm::of(&decoder);
+        let mut data = vec![0; pcm.size(end).unwrap()];
+        Pcm::decode(decoder, &mut data, |_| Ok(())).unwrap();
+        let wav = pcm.to_wav(&data);
+        assert_eq!(open(wav.clone()).unwrap().playable_extension(), Some("wav"));
+        let converted = burst_and_end(wav);
+        assert!((converted.0 - burst).abs() < 0.0003, "{name}");
+        assert_eq!(converted.1, end, "{name}");
+    }
+    let high_resolution = Pcm::of(&open(file("surround.flac")).unwrap());
+    assert!(matches!(high_resolution.size(7e3), Err(Error::TooLarge)));
 }
 
 #[test]

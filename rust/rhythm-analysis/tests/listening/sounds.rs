@@ -108,7 +108,8 @@ fn loudness_and_waveform_follow_the_samples() {
         .collect();
     let analysis = analysis_of(&samples, 44_100);
     assert_eq!(analysis.duration, 2.0);
-    assert!((analysis.loudness.at(0.5) - 0.25).abs() < 0.02 && analysis.loudness.at(1.5) > 0.98);
+    let loudness = |time: f64| analysis.loudness.mean(time, time);
+    assert!((loudness(0.5) - 0.25).abs() < 0.02 && loudness(1.5) > 0.98);
     let peak = |time: f64| analysis.waveform.peaks[(time * analysis.waveform.rate) as usize];
     assert_eq!([peak(0.995), peak(1.005)], [[-25, 25], [-102, 102]]);
 }
@@ -136,6 +137,26 @@ fn the_size_of_the_blocks_changes_nothing() {
         assert_eq!(whole.bpm(), Some(140.0));
         assert!(rest.iter().all(|other| *other == whole));
     }
+}
+
+#[test]
+fn sides_in_opposite_phase_do_not_cancel() {
+    let song = Song {
+        seconds: 8.0,
+        ..Song::new(Style::Rock, 140.0)
+    };
+    let frames = song.samples().into_iter().map(|sample| [sample, -sample]);
+    let frames: Vec<[f32; 2]> = frames.collect();
+    let [opposed, in_small_blocks] = [usize::MAX, 7].map(|size| {
+        let mut analyzer = Analyzer::new(song.rate, 2).unwrap();
+        for block in frames.as_flattened().chunks(size) {
+            analyzer.push(block).unwrap();
+        }
+        analyzer.finish()
+    });
+    assert!(opposed == in_small_blocks);
+    assert_eq!(opposed.bpm(), Some(140.0));
+    assert!((opposed.timing.unwrap().beat_to_time(0.0) - 0.35).abs() < 0.005);
 }
 
 #[test]
