@@ -4,14 +4,16 @@ mod click_track;
 mod report;
 
 use std::collections::{HashSet, VecDeque};
-use std::io::Write;
+use std::io::{self, Write};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use rhythm_analysis::Decoder;
 
-use crate::progress;
+use crate::files::{self, Taken};
+use crate::{batch, progress};
 use report::Report;
 
 /// Each song keeps two threads busy and holds its own measurements, so more would gain little.
@@ -21,7 +23,7 @@ const MOST_AT_ONCE: usize = 4;
 #[derive(clap::Args)]
 pub struct Args {
     /// Songs: MP3, Ogg Vorbis, FLAC, WAV or AAC, of up to 2 hours
-    #[arg(required = true)]
+    #[arg(required = true, value_name = "SONG")]
     audio: Vec<PathBuf>,
     /// Print a line of JSON for each song, with every beat and onset
     #[arg(long)]
@@ -37,55 +39,30 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let click_tracks = args.click_tracks()?;
     let at_once = thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_AT_ONCE));
-    let mut failures = 0;
     thread::scope(|scope| {
-        let mut started = args
-            .audio
-            .iter()
-            .zip(&click_tracks)
-            .map(|(song, click_track)| {
-                let work = move || examine(song, click_track.as_deref(), args.force);
-                (song, scope.spawn(work))
-            });
+        let songs = args.audio.iter().zip(&click_tracks);
+        let mut started = songs.map(|(song, click_track)| {
+            scope.spawn(move || examine(song, click_track.as_deref(), args.force))
+        });
         let mut running: VecDeque<_> = started.by_ref().take(at_once).collect();
-        while let Some((song, work)) = running.pop_front() {
-            let outcome = work
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        batch::each(&args.audio, |_| {
+            let work = running.pop_front().expect("each song has been started");
+            let outcome = work.join().unwrap_or_else(|panic| resume_unwind(panic));
             running.extend(started.next());
-            match outcome.with_context(|| song.display().to_string()) {
-                Ok(report) => {
-                    let text = if args.json {
-                        serde_json::to_string(&report)?
-                    } else {
-                        report.to_string()
-                    };
-                    progress::above_bars(|| writeln!(std::io::stdout(), "{text}"))?;
-                }
-                Err(error) if args.audio.len() == 1 => return Err(error),
-                Err(error) => {
-                    progress::above_bars(|| eprintln!("error: {error:#}"));
-                    failures += 1;
-                }
-            }
-        }
-        ensure!(
-            failures == 0,
-            "{failures} of {} files failed",
-            args.audio.len()
-        );
-        Ok(())
+            let text = if args.json {
+                serde_json::to_string(&outcome?)?
+            } else {
+                outcome?.to_string()
+            };
+            Ok(progress::above_bars(|| writeln!(io::stdout(), "{text}"))?)
+        })
     })
 }
 
 fn examine(song: &Path, click_track: Option<&Path>, force: bool) -> Result<Report> {
     let decoder = Decoder::open(song)?;
     if let Some(path) = click_track {
-        ensure!(
-            force || !path.exists(),
-            "{} already exists; --force replaces it",
-            path.display()
-        );
+        files::check_replaceable(path, force)?;
     }
     let analysis = progress::analyze(song, decoder)?;
     if let Some(path) = click_track {
@@ -102,15 +79,8 @@ impl Args {
         let Some(target) = &self.click else {
             return Ok(vec![None; self.audio.len()]);
         };
-        let is_folder = target.is_dir() || target.extension().is_none();
-        let is_wav = target
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("wav"));
+        let is_folder = files::means_folder(target, "wav")?;
         let name = target.display();
-        ensure!(
-            is_folder || is_wav,
-            "{name} is neither a folder nor a name that ends in .wav"
-        );
         ensure!(
             is_folder || self.audio.len() == 1,
             "{name} holds one song; give --click a folder for several"
@@ -121,24 +91,21 @@ impl Args {
             .iter()
             .flat_map(|song| song.canonicalize())
             .collect();
-        let mut taken = HashSet::new();
+        let mut taken = Taken::default();
         let track_of = |song: &PathBuf| {
-            let mut file = song.file_stem().unwrap_or_default().to_owned();
-            file.push("-click.wav");
             let path = if is_folder {
-                target.join(file)
+                target.join(files::stem_of(song) + "-click.wav")
             } else {
                 target.clone()
             };
-            let name = path.display().to_string();
+            let name = path.display();
             let is_song = path.canonicalize().is_ok_and(|path| songs.contains(&path));
             ensure!(
                 !is_song,
                 "{name} is a song to analyse, and cannot be its click track too"
             );
-            // Many file systems hold two names that differ only in case to be one.
             ensure!(
-                taken.insert(name.to_lowercase()),
+                taken.claim(&path),
                 "two songs would both be written to {name}"
             );
             Ok(Some(path))

@@ -6,11 +6,12 @@ use std::io::{BufWriter, Cursor, Write};
 use anyhow::{Context, Result, bail, ensure};
 use rhythm_analysis::Decoder;
 use rhythm_core::check::problems;
-use rhythm_core::format::{Format, is_audio};
+use rhythm_core::format::Format;
 
-use crate::sources::{Audio, Source, Sources, name_of};
+use crate::files::{has_extension, name_of};
+use crate::sources::{Audio, Source, Sources};
 
-/// Lists notes on top of each other, inside a hold or past the end of the audio, and missing audio
+/// Lists stacked notes, notes inside a hold or past the song, and audio that will not play
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -68,9 +69,15 @@ fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
         Audio::Packed(bytes) => (name.into(), Decoder::new(Cursor::new(bytes.to_vec()))),
     };
     let measure = || {
-        ensure!(is_audio(&name), "Godot plays only .ogg, .mp3 and .wav");
-        // The headers of a cut-off file, or of some MP3s, give a wrong length.
         let (mut decoder, mut samples) = (decoder?, 0);
+        let extension = decoder.playable_extension();
+        let extension =
+            extension.context("Godot cannot read it; convert it to stereo Ogg Vorbis or MP3")?;
+        ensure!(
+            has_extension(name.as_ref(), extension),
+            "Godot goes by its name, which must end in .{extension}"
+        );
+        // The headers of a cut-off file, or of some MP3s, give a wrong length.
         while let Some(block) = decoder.next_block()? {
             samples += block.len();
         }

@@ -1,17 +1,17 @@
 //! `rhythm convert`: charts from any format to `.rchart`, `.osu` or `.ssc`, with their audio.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rhythm_core::chart::{Chart, EXTENSION, check_file_size};
 use rhythm_core::format::{Written, is_audio, within_folder, write_osu, write_ssc};
-use rhythm_core::storage::write_atomically;
 
-use crate::sources::{Audio, Source, Sources, name_of, warn};
+use crate::batch::warn;
+use crate::files::{self, Taken, first_name, is_free_for, name_of, write};
+use crate::sources::{Audio, Source, Sources};
 
 /// Writes charts in another format, with a copy of their audio
 #[derive(clap::Args)]
@@ -20,13 +20,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
     /// The format to write
-    #[arg(
-        long,
-        alias = "format",
-        value_enum,
-        ignore_case = true,
-        default_value = "rchart"
-    )]
+    #[arg(long, value_name = "FORMAT", default_value = "rchart")]
+    #[arg(value_enum, ignore_case = true)]
     to: Target,
     /// Replace charts that are already there and differ
     #[arg(long)]
@@ -46,17 +41,13 @@ enum Target {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut taken = HashSet::new();
+    let mut taken = Taken::default();
     args.sources
         .each(|source| convert(source, args, &mut taken))
 }
 
-fn convert(source: &Source, args: &Args, taken: &mut HashSet<String>) -> Result<()> {
-    let stem = source
-        .path
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+fn convert(source: &Source, args: &Args, taken: &mut Taken) -> Result<()> {
+    let stem = files::stem_of(&source.path);
     let folder = args.output.join(&source.subfolder);
     let mut charts = source.song.charts.clone();
     let sounds = place_audio(source, &mut charts, &folder)?;
@@ -69,26 +60,25 @@ fn convert(source: &Source, args: &Args, taken: &mut HashSet<String>) -> Result<
             charts.iter().map(write_rchart).collect(),
         ),
         Target::Osu => ("osu", own_stems, charts.iter().map(write_osu).collect()),
-        Target::Ssc => ("ssc", vec![stem.into()], vec![write_ssc(&charts)]),
+        Target::Ssc => ("ssc", vec![stem], vec![write_ssc(&charts)]),
     };
     // Nothing of a source is written until all of it is known to be in order.
-    let mut files = Vec::new();
+    let mut outputs = Vec::new();
     for (stem, written) in stems.iter().zip(contents) {
-        // Many file systems hold two names that differ only in case to be one.
-        let is_new = |path: &Path| taken.insert(path.to_string_lossy().to_lowercase());
+        let is_new = |path: &Path| taken.claim(path);
         let (path, written) = (first_name(&folder, stem, extension, is_new), written?);
         ensure!(
             args.force || is_free_for(&path, written.text.as_bytes()),
             "{} is already there and differs; --force replaces it",
             path.display()
         );
-        files.push((path, written));
+        outputs.push((path, written));
     }
-    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    files::make_folder(&folder)?;
     for (path, bytes) in sounds.iter().filter(|(path, _)| !path.exists()) {
         write(path, bytes)?;
     }
-    for (path, written) in files {
+    for (path, written) in outputs {
         write(&path, written.text.as_bytes())?;
         written
             .warnings
@@ -154,32 +144,4 @@ fn read_audio<'a>(source: &'a Source, name: &str) -> Result<Option<(String, Cow<
         &format!("the audio \"{name}\" is not copied: {cause}"),
     );
     Ok(None)
-}
-
-/// The first of `stem`, `stem-2` and so on that will do.
-pub fn first_name(
-    folder: &Path,
-    stem: &str,
-    extension: &str,
-    mut will_do: impl FnMut(&Path) -> bool,
-) -> PathBuf {
-    let mut path = folder.join(format!("{stem}.{extension}"));
-    for number in 2.. {
-        if will_do(&path) {
-            break;
-        }
-        path = folder.join(format!("{stem}-{number}.{extension}"));
-    }
-    path
-}
-
-pub fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
-    !path.exists() || fs::read(path).is_ok_and(|present| present == bytes)
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_atomically(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
-    // The files matter more than the list of them, which a closed pipe would end.
-    let _ = writeln!(std::io::stdout(), "{}", path.display());
-    Ok(())
 }

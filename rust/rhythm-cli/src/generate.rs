@@ -2,7 +2,6 @@
 
 mod audio;
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,21 +11,24 @@ use rhythm_analysis::{Analysis, Decoder, Difficulty, ReadingKind, Recipe, genera
 use rhythm_core::chart::{Chart, EXTENSION, Info, MAX_LANES, check_file_size};
 use rhythm_core::tempo::TempoMap;
 
-use crate::convert::write;
-use crate::progress;
+use crate::files::{self, Taken, stem_of};
+use crate::{batch, progress};
 
 const ALL: &str = "all";
 
 /// Makes charts from songs
+///
+/// A song that the game could not reach from its chart is copied beside it. One that Godot cannot
+/// read, such as FLAC or AAC, is written there as a WAV file, which the chart then plays.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Songs: MP3, Ogg Vorbis, FLAC, WAV or AAC
-    #[arg(required = true)]
+    /// Songs: MP3, Ogg Vorbis, FLAC, WAV or AAC, of up to 2 hours
+    #[arg(required = true, value_name = "SONG")]
     audio: Vec<PathBuf>,
     /// The chart to write, or a folder for several [default: SONG-DIFFICULTY.rchart beside the song]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// One or several, with commas between
+    /// How hard the charts are: one or several, with commas between
     #[arg(
         short,
         long,
@@ -36,7 +38,7 @@ pub struct Args {
     )]
     #[arg(value_parser = PossibleValuesParser::new(Difficulty::ALL.map(Difficulty::name).into_iter().chain([ALL])))]
     difficulty: Vec<String>,
-    /// From 1 to 32
+    /// How many lanes the charts have, from 1 to 32
     #[arg(short, long, value_name = "COUNT", default_value_t = 4)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_LANES as u64))]
     lanes: usize,
@@ -55,7 +57,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
 
-    /// Use another reading of the detected beat
+    /// Overrule the detected beat, if it is too fast, too slow or on the off-beat
     #[arg(
         long,
         help_heading = "Timing",
@@ -98,45 +100,20 @@ enum Reading {
 
 pub fn run(args: &Args) -> Result<()> {
     let tempo = args.supplied_tempo()?;
-    let mut taken = HashSet::new();
-    let mut chart_song = |song: &Path| {
+    let mut taken = Taken::default();
+    batch::each(&args.audio, |song| {
         let decoder = Decoder::open(song)?;
         let outputs = args.outputs(song)?;
         for (_, path) in &outputs {
-            check_output(path, args.force, &mut taken)?;
+            let name = path.display();
+            ensure!(
+                taken.claim(path),
+                "{name} is already taken by another song of the same name"
+            );
+            files::check_replaceable(path, args.force)?;
         }
         write_charts(song, decoder, &outputs, tempo.as_ref(), args)
-    };
-    let mut failures = 0;
-    for song in &args.audio {
-        match chart_song(song).with_context(|| song.display().to_string()) {
-            Err(error) if args.audio.len() > 1 => {
-                eprintln!("error: {error:#}");
-                failures += 1;
-            }
-            outcome => outcome?,
-        }
-    }
-    ensure!(
-        failures == 0,
-        "{failures} of {} files failed",
-        args.audio.len()
-    );
-    Ok(())
-}
-
-fn check_output(path: &Path, force: bool, taken: &mut HashSet<String>) -> Result<()> {
-    let name = path.display().to_string();
-    // Many file systems hold two names that differ only in case to be one.
-    ensure!(
-        taken.insert(name.to_lowercase()),
-        "{name} is already taken by another song of the same name"
-    );
-    ensure!(
-        force || !path.exists(),
-        "{name} already exists; --force replaces it"
-    );
-    Ok(())
+    })
 }
 
 fn write_charts(
@@ -148,7 +125,6 @@ fn write_charts(
 ) -> Result<()> {
     let title = decoder.title().map_or_else(|| stem_of(song), String::from);
     let artist = decoder.artist().unwrap_or_default().to_owned();
-    let extension = decoder.playable_extension();
     let analysis = progress::analyze(song, decoder)?;
     let tempo = tempo.map_or_else(|| args.detected_tempo(&analysis), Ok)?;
 
@@ -167,9 +143,9 @@ fn write_charts(
         charts.push((chart, path));
     }
 
-    let folder = std::path::absolute(&outputs[0].1)?.with_file_name("");
-    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let audio = audio::name_in(&folder, song, extension)?;
+    let folder = files::folder_of(&outputs[0].1)?;
+    files::make_folder(&folder)?;
+    let audio = audio::name_in(&folder, song, analysis.duration)?;
     for (mut chart, path) in charts {
         chart.info = Info {
             title: title.clone(),
@@ -177,7 +153,7 @@ fn write_charts(
             audio: audio.clone(),
             ..chart.info
         };
-        write(path, chart.to_rchart().as_bytes())?;
+        files::write(path, chart.to_rchart().as_bytes())?;
     }
     Ok(())
 }
@@ -225,12 +201,8 @@ impl Args {
 
         let folder = match &self.output {
             None => song.parent().unwrap_or(song),
-            Some(path) if path.is_dir() || path.extension().is_none() => path,
-            Some(path)
-                if path
-                    .extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION)) =>
-            {
+            Some(path) if files::means_folder(path, EXTENSION)? => path,
+            Some(path) => {
                 ensure!(
                     difficulties.len() * self.audio.len() == 1,
                     "{} holds one chart; give -o a folder for several",
@@ -238,10 +210,6 @@ impl Args {
                 );
                 return Ok(vec![(difficulties[0], path.clone())]);
             }
-            Some(path) => anyhow::bail!(
-                "{} is neither a folder nor a name that ends in .{EXTENSION}",
-                path.display()
-            ),
         };
         let file = |level: Difficulty| format!("{}-{}.{EXTENSION}", stem_of(song), level.name());
         let outputs = difficulties.into_iter();
@@ -249,11 +217,4 @@ impl Args {
             .map(|level| (level, folder.join(file(level))))
             .collect())
     }
-}
-
-fn stem_of(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into()
 }

@@ -1,8 +1,10 @@
 //! The `rhythm` command. Each subcommand is a module with its `Args` and its `run`.
 
 mod analyze;
+mod batch;
 mod check;
 mod convert;
+mod files;
 mod generate;
 mod notes;
 mod progress;
@@ -12,15 +14,15 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Reads, converts, checks and generates rhythm game charts.
+/// Analyses songs, and generates, converts and checks rhythm game charts
 #[derive(Parser)]
 #[command(name = "rhythm", version)]
 enum Command {
-    Notes(notes::Args),
+    Generate(generate::Args),
+    Analyze(analyze::Args),
     Convert(convert::Args),
     Check(check::Args),
-    Analyze(analyze::Args),
-    Generate(generate::Args),
+    Notes(notes::Args),
 }
 
 fn main() -> ExitCode {

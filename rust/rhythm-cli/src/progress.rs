@@ -8,7 +8,7 @@ use anyhow::Result;
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use rhythm_analysis::{Analysis, Decoder};
 
-use crate::sources::name_of;
+use crate::files::name_of;
 
 const STEPS: u16 = 1000;
 

@@ -1,16 +1,19 @@
 //! The chart files that a command was given, and their audio.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use rhythm_core::format::{Format, MidiOptions, PitchMap, Song, is_audio};
+use anyhow::{Error, Result, ensure};
+use rhythm_core::format::{Format, MidiOptions, PitchMap, Song};
 use walkdir::WalkDir;
+
+use crate::batch::{self, warn};
+use crate::files::{folder_of, name_of, project_of};
 
 #[derive(clap::Args)]
 pub struct Sources {
     /// Charts (.rchart, .osu, .osz, .sm, .ssc, .mid), or folders to search for them
-    #[arg(required = true)]
+    #[arg(required = true, value_name = "CHART")]
     paths: Vec<PathBuf>,
     /// Read only this track, counted from 1
     #[arg(long, help_heading = "MIDI", value_name = "NUMBER")]
@@ -41,7 +44,7 @@ pub enum Audio<'a> {
 }
 
 impl Sources {
-    /// Does `work` on each file. A failure is reported and the rest go on, but the whole then fails.
+    /// Reads each file and does `work` on it, as a [batch](batch::each).
     pub fn each(&self, mut work: impl FnMut(&Source) -> Result<()>) -> Result<()> {
         let midi = MidiOptions {
             track: self.track,
@@ -50,33 +53,30 @@ impl Sources {
         };
         // All are listed first, so that what `work` writes is not found in its turn.
         let files: Vec<_> = self.paths.iter().flat_map(|path| find(path)).collect();
-        let (count, mut failures) = (files.len(), 0);
-        for (path, subfolder) in files {
-            let outcome =
-                subfolder.and_then(|subfolder| work(&Source::read(&path, subfolder, &midi)?));
-            match outcome.map_err(|error| error.context(path.display().to_string())) {
-                Err(error) if count == 1 || is_broken_pipe(&error) => return Err(error),
-                Err(error) => {
-                    eprintln!("error: {error:#}");
-                    failures += 1;
-                }
-                Ok(()) => {}
-            }
-        }
-        ensure!(failures == 0, "{failures} of {count} files failed");
-        Ok(())
+        batch::each(&files, |file| work(&Source::read(file, &midi)?))
     }
 }
 
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    let io = error.downcast_ref::<std::io::Error>();
-    io.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+/// A file to read, or a place that could not be searched.
+struct Found {
+    path: PathBuf,
+    subfolder: Result<PathBuf, String>,
 }
 
-/// Each file at or under `root`, with its subfolder or the reason why it is out of reach.
-fn find(root: &Path) -> Vec<(PathBuf, Result<PathBuf>)> {
+impl AsRef<Path> for Found {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// Each chart file at or under `root`.
+fn find(root: &Path) -> Vec<Found> {
+    let at = |path: &Path, subfolder| Found {
+        path: path.into(),
+        subfolder,
+    };
     if !root.is_dir() {
-        return vec![(root.into(), Ok(PathBuf::new()))];
+        return vec![at(root, Ok(PathBuf::new()))];
     }
     let walk = WalkDir::new(root).sort_by_file_name().into_iter();
     let is_shown = |it: &walkdir::DirEntry| it.depth() == 0 || !name_of(it.path()).starts_with('.');
@@ -85,32 +85,23 @@ fn find(root: &Path) -> Vec<(PathBuf, Result<PathBuf>)> {
         match entry.map(walkdir::DirEntry::into_path) {
             Ok(path) if !path.is_dir() && Format::of(&name_of(&path)).is_ok() => {
                 let subfolder = path.parent().and_then(|it| it.strip_prefix(root).ok());
-                let subfolder = subfolder.map(PathBuf::from).unwrap_or_default();
-                found.push((path, Ok(subfolder)));
+                found.push(at(&path, Ok(subfolder.unwrap_or(Path::new("")).into())));
             }
             Ok(_) => {}
-            Err(error) => found.push((error.path().unwrap_or(root).into(), Err(error.into()))),
+            Err(error) => found.push(at(error.path().unwrap_or(root), Err(error.to_string()))),
         }
     }
     if found.is_empty() {
-        found.push((root.into(), Err(anyhow::anyhow!("the folder has no chart"))));
+        found.push(at(root, Err("the folder has no chart".into())));
     }
     found
 }
 
-pub fn name_of(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into()
-}
-
 impl Source {
-    fn read(path: &Path, subfolder: PathBuf, midi: &MidiOptions) -> Result<Self> {
+    fn read(Found { path, subfolder }: &Found, midi: &MidiOptions) -> Result<Self> {
+        let subfolder = subfolder.clone().map_err(Error::msg)?;
         let metadata = path.metadata()?;
-        if !metadata.is_file() {
-            bail!("this is not an ordinary file");
-        }
+        ensure!(metadata.is_file(), "this is not an ordinary file");
         let format = Format::of(&name_of(path))?;
         format.check_size(metadata.len())?;
         let source = Self {
@@ -129,13 +120,11 @@ impl Source {
 
     /// Finds the audio that one of its charts names.
     pub fn audio(&self, name: &str) -> Audio<'_> {
-        let found = if self.format == Format::Osz {
-            self.song.packed_audio.get(name).map(|it| Audio::Packed(it))
-        } else {
-            let file = self
-                .audio_beside(name)
-                .or_else(|| self.audio_in_project(name));
-            file.filter(|path| path.is_file()).map(Audio::File)
+        let file = |path: Option<PathBuf>| path.filter(|it| it.is_file()).map(Audio::File);
+        let found = match self.format {
+            Format::Osz => self.song.packed_audio.get(name).map(|it| Audio::Packed(it)),
+            Format::Rchart => file(self.audio_as_named(name)),
+            _ => file(self.audio_beside(name)),
         };
         found.unwrap_or(if name.is_empty() {
             Audio::Unnamed
@@ -145,7 +134,7 @@ impl Source {
     }
 
     fn audio_beside(&self, name: &str) -> Option<PathBuf> {
-        let folder = std::path::absolute(&self.path).ok()?.parent()?.to_owned();
+        let folder = folder_of(&self.path).ok()?;
         let list = |subfolder: &str| {
             let entries = fs::read_dir(folder.join(subfolder)).into_iter().flatten();
             entries.flatten().map(|it| name_of(&it.path())).collect()
@@ -154,26 +143,23 @@ impl Source {
         Some(folder.join(found))
     }
 
-    /// An `.rchart` in a Godot project may name any audio of that project.
-    fn audio_in_project(&self, name: &str) -> Option<PathBuf> {
-        if self.format != Format::Rchart || !is_audio(name) {
-            return None;
-        }
-        let chart = self.path.canonicalize().ok()?;
-        let project = chart
-            .ancestors()
-            .find(|it| it.join("project.godot").is_file())?;
-        let audio = match name.strip_prefix("res://") {
-            Some(within) => project.join(within),
-            None => chart.parent()?.join(name),
+    /// The game takes an `.rchart` at its word, and lets one in a project name any audio there.
+    fn audio_as_named(&self, name: &str) -> Option<PathBuf> {
+        let folder = folder_of(&self.path).ok()?.canonicalize().ok()?;
+        let project = project_of(&folder);
+        let name = name.replace('\\', "/");
+        let (mut path, steps) = match name.strip_prefix("res://") {
+            Some(steps) => (project?.to_owned(), steps),
+            None => (folder.clone(), name.as_str()),
         };
-        audio
-            .canonicalize()
-            .ok()
-            .filter(|it| it.starts_with(project))
+        for step in Path::new(steps).components() {
+            match step {
+                Component::Normal(step) => path.push(step),
+                Component::CurDir => {}
+                Component::ParentDir if path != project? => path = path.parent()?.into(),
+                _ => return None,
+            }
+        }
+        Some(path)
     }
-}
-
-pub fn warn(path: &Path, warning: &str) {
-    eprintln!("warning: {}: {warning}", path.display());
 }

@@ -1,31 +1,28 @@
 //! A song with a click on every beat, to check its timing by ear.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
 
 use anyhow::Result;
-use hound::{SampleFormat, WavSpec, WavWriter};
-use rhythm_analysis::Decoder;
+use hound::WavWriter;
+use rhythm_analysis::{Decoder, Pcm};
 use rhythm_core::synth::click;
 use rhythm_core::tempo::TempoMap;
+
+use crate::files;
 
 /// Leaves room for the clicks to be heard over a loud song.
 const SONG_GAIN: f32 = 0.5;
 
-/// Writes mono 16-bit WAV, block by block. The file appears only when it is whole.
+/// Writes 16-bit WAV, block by block. The file appears only when it is whole.
 pub fn write(song: &Path, timing: &TempoMap, path: &Path) -> Result<()> {
     let mut decoder = Decoder::open(song)?;
     let (rate, channels) = (f64::from(decoder.sample_rate()), decoder.channels());
-    let folder = std::path::absolute(path)?.with_file_name("");
-    fs::create_dir_all(&folder)?;
+    let folder = files::folder_of(path)?;
+    files::make_folder(&folder)?;
     let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    let format = WavSpec {
-        channels: 1,
-        sample_rate: decoder.sample_rate(),
-        bits_per_sample: 16,
-        sample_format: SampleFormat::Int,
-    };
+    let format = Pcm::of(&decoder).wav_spec();
     let mut wav = WavWriter::new(BufWriter::new(draft.as_file()), format)?;
 
     let clicks = [false, true].map(|starts_bar| click(starts_bar, rate));
@@ -44,9 +41,10 @@ pub fn write(song: &Path, timing: &TempoMap, path: &Path) -> Result<()> {
                 beat += 1.0;
                 due = timing.beat_to_time(beat) * rate;
             }
-            let music = SONG_GAIN * frame.iter().sum::<f32>() / channels as f32;
-            let mixed = music + sounding.next().unwrap_or(&0.0);
-            wav.write_sample((mixed * f32::from(i16::MAX)) as i16)?;
+            let click = sounding.next().unwrap_or(&0.0);
+            for music in Pcm::sides(frame) {
+                wav.write_sample(((SONG_GAIN * music + click) * f32::from(i16::MAX)) as i16)?;
+            }
             position += 1.0;
         }
     }

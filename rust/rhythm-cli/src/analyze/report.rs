@@ -119,11 +119,7 @@ impl fmt::Display for Report {
         )?;
         writeln!(out, "  confidence  {:.2}", self.confidence)?;
         for other in &self.alternatives {
-            let kind = match other.kind {
-                ReadingKind::Half => "or half",
-                ReadingKind::Double => "or double",
-                ReadingKind::Shifted => "or shifted",
-            };
+            let kind = other.kind.name();
             let (bpm, first, likelihood) = (
                 other.bpm,
                 to_milliseconds(other.timing.first_beat),
@@ -131,7 +127,7 @@ impl fmt::Display for Report {
             );
             writeln!(
                 out,
-                "  {kind:12}{bpm} BPM from {first:.3} s ({likelihood:.2} as likely)"
+                "  or {kind:9}{bpm} BPM from {first:.3} s ({likelihood:.2} as likely)"
             )?;
         }
         write!(

@@ -1,6 +1,6 @@
 //! Holds the commands to their released flags. A flag may be added, and never taken away.
 
-use std::process::Command;
+use crate::{folder, rhythm};
 
 const FLAGS: [(&str, &str); 5] = [
     ("notes", "-h --help --track --lanes --pitches"),
@@ -20,9 +20,7 @@ const FLAGS: [(&str, &str); 5] = [
 #[test]
 fn each_command_has_the_flags_that_it_was_released_with() {
     for (command, released) in FLAGS {
-        let mut rhythm = Command::new(env!("CARGO_BIN_EXE_rhythm"));
-        let help = rhythm.args([command, "-h"]).output().unwrap().stdout;
-        let help = String::from_utf8(help).unwrap();
+        let help = rhythm(&folder(&[]), &format!("{command} -h")).out;
         let flags = help.lines().flat_map(|line| {
             let words = line.split([' ', ',']).filter(|word| !word.is_empty());
             words.take_while(|word| word.starts_with('-'))

@@ -5,7 +5,7 @@ use std::fs;
 use rhythm_core::chart::Chart;
 use tempfile::TempDir;
 
-use super::{folder, rhythm, wav};
+use crate::{folder, rhythm, wav};
 
 /// Twelve seconds of ticks at 120 BPM, the first at 0.25 s.
 const MP3: &[u8] = include_bytes!("../../../../tests/engine/samples/ticks.mp3");
@@ -90,16 +90,20 @@ fn the_chart_names_audio_that_the_game_can_reach() {
 }
 
 #[test]
-fn a_flac_is_charted_under_its_tags_with_advice_for_godot() {
+fn a_flac_is_charted_under_its_tags_on_a_wav_that_its_charts_share() {
     let folder = folder(&[("song.flac", FLAC)]);
-    let outcome = rhythm(&folder, "generate song.flac");
-    assert!(outcome.err.contains("convert the song to Ogg Vorbis"));
-    let info = read(&folder, "song-advanced.rchart").info;
+    for difficulty in ["easy", "expert"] {
+        let command = format!("generate song.flac -d {difficulty} -o v1.0/");
+        assert_eq!(rhythm(&folder, &command).err, "");
+    }
+    assert_eq!(rhythm(&folder, "check v1.0").status, Some(0));
+    let info = read(&folder, "v1.0/song-expert.rchart").info;
+    assert_eq!(info.audio, "song.wav");
     assert_eq!([info.title, info.artist], ["[b]Tick[/b] Tock", "Rhythm"]);
 }
 
 #[test]
-fn only_a_wav_with_a_header_that_godot_refuses_gets_advice() {
+fn only_a_wav_with_a_header_that_godot_refuses_is_written_again() {
     let mut plain = wav(2);
     plain[8044..8244]
         .iter_mut()
@@ -113,7 +117,10 @@ fn only_a_wav_with_a_header_that_godot_refuses_gets_advice() {
     let folder = folder(&[("a.wav", &plain), ("b.wav", &extensible)]);
     let outcome = rhythm(&folder, "generate a.wav b.wav --bpm 60 --first-beat 0");
     assert_eq!(outcome.status, Some(0), "{}", outcome.err);
-    assert!(outcome.err.starts_with("warning: b.wav: Godot cannot load"));
+    let audio = |chart| read(&folder, chart).info.audio;
+    assert_eq!(audio("a-advanced.rchart"), "a.wav");
+    assert_eq!(audio("b-advanced.rchart"), "b-2.wav");
+    assert_eq!(rhythm(&folder, "check .").status, Some(0));
 }
 
 #[test]

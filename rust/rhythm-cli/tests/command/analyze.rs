@@ -1,8 +1,7 @@
-//! `rhythm analyze`, run as a user would.
+//! `rhythm analyze`.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use rhythm_core::synth::{Drum, drum};
 use serde_json::Value;
@@ -40,16 +39,8 @@ fn write_wav(path: &Path, samples: &[f32]) {
 
 /// The exit status, the output and the errors.
 fn analyze(folder: &TempDir, args: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rhythm"));
-    let output = command
-        .current_dir(folder)
-        .arg("analyze")
-        .args(args.split(' '))
-        .output()
-        .unwrap();
-    let [out, errors] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, errors)
+    let outcome = crate::rhythm(folder, &format!("analyze {args}"));
+    (outcome.status.unwrap(), outcome.out, outcome.err)
 }
 
 #[test]

@@ -1,47 +1,14 @@
-//! `rhythm notes`, `convert` and `check`, run as a user runs them.
-
-#[path = "formats/generate.rs"]
-mod generate;
+//! `rhythm notes`, `convert` and `check`.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const OSU: &str = include_str!("../../rhythm-core/tests/core/samples/stairs.osu");
-const SSC: &str = include_str!("../../rhythm-core/tests/core/samples/stairs.ssc");
+use crate::{folder, rhythm, wav};
 
-struct Outcome {
-    status: Option<i32>,
-    out: String,
-    err: String,
-}
-
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-    folder
-}
-
-fn rhythm(folder: &TempDir, arguments: &str) -> Outcome {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rhythm"));
-    let output = command
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap().replace('\\', "/");
-    Outcome {
-        status: output.status.code(),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
-}
+const OSU: &str = include_str!("../../../rhythm-core/tests/core/samples/stairs.osu");
+const SSC: &str = include_str!("../../../rhythm-core/tests/core/samples/stairs.ssc");
 
 fn charts(folder: &TempDir, path: &str) -> Vec<Value> {
     let out = rhythm(folder, &format!("notes {path}")).out;
@@ -51,21 +18,6 @@ fn charts(folder: &TempDir, path: &str) -> Vec<Value> {
     files
         .flat_map(|file| file["charts"].as_array().unwrap().clone())
         .collect()
-}
-
-/// Silence, at 8,000 samples of one byte a second.
-fn wav(seconds: u32) -> Vec<u8> {
-    let length = seconds * 8000;
-    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1F\0\0\x40\x1F\0\0\x01\0\x08\0data";
-    let samples = vec![128; length as usize];
-    [
-        b"RIFF".as_slice(),
-        &(length + 36).to_le_bytes(),
-        format,
-        &length.to_le_bytes(),
-        &samples,
-    ]
-    .concat()
 }
 
 #[test]
@@ -178,4 +130,24 @@ fn only_a_chart_in_a_godot_project_reaches_above_its_folder() {
     assert_eq!(rhythm(&songs, "convert a -o out").out, "out/a.rchart\n");
     fs::write(songs.path().join("project.godot"), "").unwrap();
     assert_eq!(rhythm(&songs, "check a").out, "a/a.rchart: ok\n");
+}
+
+#[test]
+fn check_passes_only_the_audio_that_the_game_would_play() {
+    let silence = wav(1);
+    for (audio, file, verdict) in [
+        ("./in\\s.wav", "in/s.wav", "ok"),
+        ("in/../s.wav", "s.wav", "the audio is missing"),
+        ("/s.wav", "s.wav", "the audio is missing"),
+        ("s.ogg", "s.ogg", "must end in .wav"),
+        #[cfg(target_os = "linux")]
+        ("S.wav", "s.wav", "the audio is missing"),
+        #[cfg(unix)]
+        ("Re: s.wav", "Re: s.wav", "ok"),
+    ] {
+        let chart = json!({"version": 1, "lanes": 1, "audio": audio, "tempo": [{"beat": 0, "bpm": 60}], "notes": []});
+        let songs = folder(&[("a.rchart", chart.to_string().as_bytes()), (file, &silence)]);
+        let said = rhythm(&songs, "check a.rchart").out;
+        assert!(said.contains(verdict), "{audio}: {said}");
+    }
 }
