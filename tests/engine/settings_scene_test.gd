@@ -23,9 +23,7 @@ func test_the_offsets_and_switches_reach_the_game_even_if_the_player_leaves_at_o
 	await open(Setup.GAME)
 	assert_near(part("Conductor").audio_offset, 0.65)
 	assert_near(part("Judge").input_offset, -0.001)
-	assert_true(
-		scene.get_node("TimingSettings/Overlay").visible and not part("Judge").precise_input
-	)
+	assert_true(scene.find_child("TimingOverlay").visible and not part("Judge").precise_input)
 
 
 func test_calibration_comes_back_to_the_timing_page_with_its_result():

@@ -7,5 +7,5 @@ extends Node
 
 func _ready() -> void:
 	judge.precise_input = Settings.get_value("precise_input")
-	$Overlay.judge = judge
-	$Overlay.visible = Settings.get_value("show_timing")
+	$TimingOverlay.judge = judge
+	$TimingOverlay.visible = Settings.get_value("show_timing")
