@@ -27,7 +27,7 @@ func read(find_fault: Callable) -> Dictionary:
 	if json.parse(FileAccess.get_file_as_string(_path)) != OK:
 		fault = "line %d: %s" % [json.get_error_line() + 1, json.get_error_message()]
 	elif json.data is not Dictionary or json.data.get("version") is not float:
-		fault = '"version" is missing'
+		fault = '"version" is missing, or is not a number'
 	elif json.data["version"] != _version:
 		fault = "it has version %d, and this game reads %d" % [json.data["version"], _version]
 	else:
