@@ -28,6 +28,8 @@ fn wait_for_help() {
         return;
     };
     let edited = inspector.get_edited_object();
-    inspector.edit(&Resource::new_gd());
+    // The inspector holds no reference, and reads the object again as it lets go of it.
+    let stand_in = Resource::new_gd();
+    inspector.edit(&stand_in);
     inspector.edit(edited.as_ref());
 }
