@@ -65,6 +65,34 @@ func test_a_flac_is_decoded_into_a_stream_that_its_charts_play():
 	assert_near(fposmod(analyzer.create_chart(4).first_beat, 0.5), 0.25, 0.01)
 
 
+func test_a_chart_keeps_a_song_that_godot_cannot_load_however_it_is_kept():
+	var misnamed = _write("user://really_mp3.ogg", FileAccess.get_file_as_bytes(ticks + ".mp3"))
+	var names = {ticks + ".flac": "ticks.wav", misnamed: "really_mp3.mp3"}
+	DirAccess.make_dir_absolute("user://kept")
+	for path in names:
+		await _analyze(path)
+		var chart = analyzer.generate("expert", 4)
+		var copies = [chart.duplicate()]
+		for file in ["a.rchart", "b.rchart", "a.tres"]:
+			copies.append(_reload(chart, "user://kept/" + file))
+		for copy in copies:
+			assert_equal(copy.audio, names[path])
+			assert_true(copy.get_stream().data == analyzer.get_stream().data, path)
+			assert_near(copy.get_stream().get_length(), 12.0, 0.001)
+	assert_equal(DirAccess.get_files_at("user://kept").size(), 5)
+
+
+func test_a_chart_of_a_stream_with_no_file_says_that_its_rchart_has_no_audio():
+	var clicks = _clicks(22050)
+	await _analyze(clicks)
+	var chart = analyzer.create_chart(4)
+	assert_equal([chart.get_stream(), chart.duplicate().get_stream()], [clicks, clicks])
+	expect_error("user://clicks.rchart: saved without audio")
+	assert_equal(_reload(chart, "user://clicks.rchart").get_stream(), null)
+	chart.audio = RECORDING
+	assert_equal(_reload(chart, "user://clicks.rchart").get_stream(), load(RECORDING))
+
+
 func test_a_file_inside_a_pack_is_read():
 	var packer = PCKPacker.new()
 	packer.pck_start("user://songs.pck")
@@ -251,6 +279,11 @@ func _clicks(rate, count = 24):
 func _write(path, bytes):
 	FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
 	return path
+
+
+func _reload(chart, path):
+	assert_equal(ResourceSaver.save(chart, path), OK, path)
+	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
 
 
 func _notes(chart):

@@ -80,8 +80,8 @@ impl RhythmAnalyzer {
     fn progressed(share: f64);
 
     /// An analysis has ended, with [constant OUTCOME_SUCCEEDED], [constant OUTCOME_NO_STEADY_BEAT],
-    /// [constant OUTCOME_FAILED] or [constant OUTCOME_CANCELLED]. It is emitted once for each, and never before the
-    /// call that started it returns.
+    /// [constant OUTCOME_FAILED] or [constant OUTCOME_CANCELLED]. It is emitted once for each, and
+    /// never before the call that started it returns.
     #[signal]
     fn finished(outcome: i64);
 
@@ -114,8 +114,8 @@ impl RhythmAnalyzer {
         self.worker.is_some()
     }
 
-    /// After [constant OUTCOME_FAILED] or [constant OUTCOME_NO_STEADY_BEAT], the file's name and the cause, as plain
-    /// text for a player. Otherwise it is empty. These are not logged.
+    /// After [constant OUTCOME_FAILED] or [constant OUTCOME_NO_STEADY_BEAT], the file's name and the
+    /// cause, as plain text for a player. Otherwise it is empty. These are not logged.
     #[func]
     fn get_problem(&self) -> GString {
         self.problem.clone()

@@ -8,14 +8,15 @@ mod import;
 pub mod location;
 mod notes;
 mod song;
+mod stream;
+mod timing;
 
 use std::sync::Arc;
 
-use godot::classes::AudioStream;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{Chart, Info, MAX_LANES, ScrollSpeed};
-use rhythm_core::tempo::{METER_RANGE, Pause, TIME_RANGE, TempoChange, TempoMap};
+use rhythm_core::chart::{Chart, Info, MAX_LANES};
+use rhythm_core::tempo::{METER_RANGE, TIME_RANGE, TempoChange, TempoMap};
 
 use crate::report::OrReport;
 pub use notes::{data_of, note_at};
@@ -72,7 +73,7 @@ pub struct RhythmChart {
     json: PhantomVar<GString>,
     #[var(rename = _folder, get = get_folder, set = set_folder, usage_flags = [STORAGE, INTERNAL])]
     folder: PhantomVar<GString>,
-    // Audio that came inside a pack, and has no file of its own.
+    // Audio with no file that Godot can load: see `audio::pack`.
     #[var(rename = _packed_audio, get = get_packed_audio, set = set_packed_audio, usage_flags = [STORAGE, INTERNAL])]
     packed_audio: Option<Gd<Resource>>,
 
@@ -82,8 +83,6 @@ pub struct RhythmChart {
     /// Stored text that could not be read, kept so that saving its scene does not destroy it.
     unreadable: Option<GString>,
     stream: audio::Cache,
-    /// The song that it was generated from, which may have no file that Godot can load.
-    analyzed_stream: Option<Gd<AudioStream>>,
     base: Base<Resource>,
 }
 
@@ -104,71 +103,10 @@ impl RhythmChart {
         Self::from_core(Chart::from_seed(seed))
     }
 
-    /// The sound that [member audio] names, loaded on the first call. It is `null` if the chart
-    /// names none, and `null` with an error if the file is missing or broken.
-    #[func]
-    pub fn get_stream(&self) -> Option<Gd<AudioStream>> {
-        if self.analyzed_stream.is_some() {
-            return self.analyzed_stream.clone();
-        }
-        let packed = self.packed_audio.as_ref();
-        let load = |path: Option<String>| path.map(|it| self.stream.load(&it, packed)).transpose();
-        self.audio_path()
-            .and_then(load)
-            .or_report(&self.describe())?
-    }
-
     /// The song time at which the last note ends, or 0 with no notes.
     #[func]
     fn get_duration(&self) -> f64 {
         self.chart.duration()
-    }
-
-    /// Sets the tempo from `beat` until the next change, in place of any change on that beat. With
-    /// `beats_per_bar` above 0, bars of that length begin there too.
-    #[func]
-    fn add_tempo_change(&mut self, beat: f64, bpm: f64, #[opt(default = 0)] beats_per_bar: i64) {
-        self.edit_tempo("RhythmChart.add_tempo_change", |tempo| {
-            let meter = (beats_per_bar != 0).then(|| check_meter(beats_per_bar));
-            tempo.with_change(TempoChange {
-                beat,
-                bpm,
-                beats_per_bar: meter.transpose()?,
-            })
-        });
-    }
-
-    /// Makes the beat stand still for `seconds`. A note on `beat` is due as the stop begins.
-    #[func]
-    fn add_stop(&mut self, beat: f64, seconds: f64) {
-        self.edit_tempo("RhythmChart.add_stop", |tempo| {
-            tempo.edited(|timing| timing.stops.push(Pause { beat, seconds }))
-        });
-    }
-
-    /// Makes the beat stand still for `seconds`. A note on `beat` is due as the delay ends.
-    #[func]
-    fn add_delay(&mut self, beat: f64, seconds: f64) {
-        self.edit_tempo("RhythmChart.add_delay", |tempo| {
-            tempo.edited(|timing| timing.delays.push(Pause { beat, seconds }))
-        });
-    }
-
-    /// Makes notes travel at `speed` times their usual speed, from 0 to 10,000, from `beat` until the
-    /// next change. It alters [method ChartPlayer.get_progress], never when a note is due.
-    #[func]
-    fn add_scroll_speed(&mut self, beat: f64, speed: f64) {
-        self.edit("RhythmChart.add_scroll_speed", |chart| {
-            chart.add_scroll_speed(ScrollSpeed { beat, speed })
-        });
-    }
-
-    /// The scroll speed that holds at `beat`. It is 1 before the first change.
-    #[func]
-    fn get_scroll_speed(&self, beat: f64) -> f64 {
-        let speeds = self.chart.scroll_speeds();
-        let begun = speeds.partition_point(|change| change.beat <= beat);
-        speeds[..begun].last().map_or(1.0, |change| change.speed)
     }
 
     #[func]
@@ -209,12 +147,11 @@ impl RhythmChart {
     #[func]
     fn set_audio(&mut self, audio: GString) {
         let audio = location::without_uid(&audio);
-        if audio != self.chart.info.audio && location::is_full(&audio) {
-            self.origin.clear();
-        }
         if audio != self.chart.info.audio {
             self.packed_audio = None;
-            self.analyzed_stream = None;
+            if location::is_full(&audio) {
+                self.origin.clear();
+            }
         }
         self.stream = audio::Cache::default();
         self.edit_info(|info| info.audio = audio);
@@ -299,11 +236,7 @@ impl RhythmChart {
 
     #[func(rename = _get_folder)]
     fn get_folder(&self) -> GString {
-        let audio = &self.chart.info.audio;
-        if self.origin.is_empty() && !audio.is_empty() && !location::is_full(audio) {
-            return (&self.own_folder()).into();
-        }
-        (&self.origin).into()
+        (&self.audio_folder()).into()
     }
 
     #[func(rename = _set_folder)]
@@ -319,6 +252,7 @@ impl RhythmChart {
     #[func(rename = _set_packed_audio)]
     fn set_packed_audio(&mut self, holder: Option<Gd<Resource>>) {
         self.packed_audio = holder;
+        self.stream = audio::Cache::default();
     }
 }
 
@@ -329,38 +263,9 @@ impl RhythmChart {
         resource
     }
 
-    /// A chart that plays `stream` until it is given other audio.
-    pub fn with_stream(chart: Chart, stream: Gd<AudioStream>) -> Gd<Self> {
-        let mut resource = Self::from_core(chart);
-        resource.bind_mut().analyzed_stream = Some(stream);
-        resource
-    }
-
     /// The chart as it is now. While this is held, an edit gives the resource another `Arc`.
     pub fn core(&self) -> Arc<Chart> {
         Arc::clone(&self.chart)
-    }
-
-    /// The full path of the audio, if the chart names any.
-    fn audio_path(&self) -> Result<Option<String>, Invalid> {
-        let name = &self.chart.info.audio;
-        if name.is_empty() {
-            return Ok(None);
-        }
-        let written = location::resolve(&self.get_folder().to_string(), name)?;
-        // The chart may since have been moved along with its audio.
-        let moved = || location::resolve(&self.own_folder(), name).ok();
-        if !audio::exists(&written)
-            && let Some(moved) = moved().filter(|path| audio::exists(path))
-        {
-            return Ok(Some(moved));
-        }
-        Ok(Some(written))
-    }
-
-    /// The folder of the file that holds this resource, which may be a scene; empty if it has none.
-    fn own_folder(&self) -> String {
-        location::folder_of(&self.base().get_path())
     }
 
     fn describe(&self) -> String {

@@ -62,3 +62,12 @@ pub fn id(path: &str, progress: &Progress) -> Result<String, Error> {
     let length = reader.length;
     cache::id(length, progress, |_, size| reader.next_bytes(size))
 }
+
+/// The file's name, without its folder.
+pub fn name(path: &str) -> GString {
+    match path.strip_prefix("content://") {
+        // Android's picker gives an escaped document id, such as `primary%3AMusic%2Fsong.mp3`.
+        Some(uri) => GString::from(uri).uri_decode().replace(":", "/").get_file(),
+        None => GString::from(path).get_file(),
+    }
+}

@@ -2,7 +2,7 @@
 
 use godot::classes::AudioStream;
 use godot::prelude::*;
-use rhythm_analysis::{ReadingKind, Recipe, generate};
+use rhythm_analysis::{Recipe, generate};
 use rhythm_core::Invalid;
 use rhythm_core::chart::Chart;
 
@@ -18,19 +18,20 @@ impl RhythmAnalyzer {
     /// into memory, at about 10 MB a minute.
     #[func]
     fn get_stream(&self) -> Option<Gd<AudioStream>> {
-        self.song.as_ref().map(|song| song.stream.clone())
+        self.song.as_ref().map(|song| song.audio.stream.clone())
     }
 
-    /// The title in the file's tags, or else the file's name. Show it as plain text.
+    /// The title in the file's tags, or else the file's name. Show it as plain text. A stream or an
+    /// imported sound has no tags.
     #[func]
     fn get_title(&self) -> GString {
-        self.read(|song| (&song.info.title).into())
+        self.read(|song| (&song.title).into())
     }
 
     /// The artist in the file's tags, if any.
     #[func]
     fn get_artist(&self) -> GString {
-        self.read(|song| (&song.info.artist).into())
+        self.read(|song| (&song.artist).into())
     }
 
     /// A hash of the song's content, the same under any name, to keep scores by. It is empty for a
@@ -62,14 +63,8 @@ impl RhythmAnalyzer {
             let other = index
                 .checked_sub(1)
                 .map(|index| &song.analysis.alternatives[index]);
-            let kind = match other.map(|reading| reading.kind) {
-                None => "detected",
-                Some(ReadingKind::Half) => "half",
-                Some(ReadingKind::Double) => "double",
-                Some(ReadingKind::Shifted) => "shifted",
-            };
             Some(vdict! {
-                "kind" => kind,
+                "kind" => other.map_or("detected", |reading| reading.kind.name()),
                 "bpm" => song.bpm(index),
                 "first_beat" => first_beat,
                 "likelihood" => other.map_or(1.0, |reading| reading.likelihood),
@@ -127,6 +122,9 @@ impl RhythmAnalyzer {
     /// A chart of the whole song, ready to play, by [member use_holds] and [member chart_seed].
     /// `difficulty` is `"easy"`, `"basic"`, `"advanced"`, `"expert"` or `"master"`. It takes a few
     /// milliseconds, and is `null` with an error if there is no beat.
+    ///
+    /// If Godot cannot load the song's file, as with FLAC or AAC, saving the chart as an `.rchart`
+    /// writes the song beside it as a WAV file.
     #[func]
     fn generate(&self, difficulty: GString, lane_count: i64) -> Option<Gd<RhythmChart>> {
         self.with_song("generate", |song| {
@@ -143,8 +141,8 @@ impl RhythmAnalyzer {
         &self,
         chart: Option<Gd<RhythmChart>>,
         difficulty: GString,
-        #[opt(default = -1e9)] from_beat: f64,
-        #[opt(default = 1e9)] to_beat: f64,
+        #[opt(default = f64::NEG_INFINITY)] from_beat: f64,
+        #[opt(default = f64::INFINITY)] to_beat: f64,
     ) -> Option<Gd<RhythmChart>> {
         self.with_song("generate_for", |song| {
             let chart = chart.ok_or_else(|| Invalid("chart is null".into()))?;

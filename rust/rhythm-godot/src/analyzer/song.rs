@@ -5,11 +5,13 @@ use godot::prelude::*;
 use rhythm_analysis::{Analysis, Error, analyze};
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, Info};
+use rhythm_core::format::is_audio;
 use rhythm_core::tempo::TempoMap;
 
 use super::cache::Cache;
+use super::playable::Playable;
 use super::worker::Progress;
-use super::{file, playable, stream};
+use super::{file, stream};
 use crate::chart::{RhythmChart, audio, location};
 
 /// What to analyse.
@@ -25,12 +27,14 @@ unsafe impl Send for Request {}
 /// An analysed song.
 pub struct Song {
     pub analysis: Analysis,
-    pub stream: Gd<AudioStream>,
-    pub info: Info,
+    pub audio: Playable,
+    pub title: String,
+    pub artist: String,
     pub id: String,
+    path: String,
 }
 
-// SAFETY: the stream is reference-counted atomically, and the worker has finished with it.
+// SAFETY: its resources are reference-counted atomically, and the worker has finished with them.
 unsafe impl Send for Song {}
 
 impl Request {
@@ -52,58 +56,54 @@ impl Request {
     pub fn for_stream(stream: Gd<AudioStream>) -> Self {
         let path = stream.get_path().to_string();
         Self {
-            path: audio::decoder_for(&path).map_or_else(|_| String::new(), |_| path),
+            path: if is_audio(&path) { path } else { String::new() },
             stream: Some(stream),
         }
     }
 
     pub fn carry_out(self, cache: &Cache, progress: &Progress) -> Result<Song, Invalid> {
         let song = match self.stream {
-            Some(stream) => from_stream(stream, cache, progress),
+            Some(stream) => from_stream(stream, &self.path, cache, progress),
             None => from_file(&self.path, cache, progress),
         };
-        let mut song = song.map_err(|error| name(&self.path, error.to_string()))?;
-        if song.info.title.is_empty() {
-            song.info.title = file_name(&self.path).get_basename().to_string();
-        }
-        song.info.audio = self.path;
-        Ok(song)
+        song.map_err(|error| refusal(&self.path, error.to_string()))
     }
 }
 
-fn from_stream(stream: Gd<AudioStream>, cache: &Cache, progress: &Progress) -> Result<Song, Error> {
+fn from_stream(
+    stream: Gd<AudioStream>,
+    path: &str,
+    cache: &Cache,
+    progress: &Progress,
+) -> Result<Song, Error> {
     let source = stream::Source::new(&stream)?;
     let id = source.id(&progress.stage(0.0..0.05))?;
     Ok(Song {
         analysis: cache.get_or(&id, || source.analyze(&progress.stage(0.05..1.0)))?,
-        stream,
-        info: Info::default(),
+        audio: Playable::of_stream(stream, path),
+        title: file::name(path).get_basename().to_string(),
+        artist: String::new(),
         id,
+        path: path.into(),
     })
 }
 
 fn from_file(path: &str, cache: &Cache, progress: &Progress) -> Result<Song, Error> {
     // The headers come first, so that a large file of the wrong kind is refused at once.
     let decoder = file::decoder(path)?;
-    let extension = decoder.playable_extension();
-    let info = Info {
-        title: decoder.title().unwrap_or_default().into(),
-        artist: decoder.artist().unwrap_or_default().into(),
-        ..Info::default()
-    };
+    let untitled = || file::name(path).get_basename().to_string();
+    let title = decoder.title().map_or_else(untitled, String::from);
+    let artist = decoder.artist().unwrap_or_default().into();
     let id = file::id(path, &progress.stage(0.0..0.05))?;
     let analysing = progress.stage(0.05..0.8);
     let analysis = cache.get_or(&id, || analyze(decoder, |share| analysing.report(share)))?;
     Ok(Song {
-        stream: playable::open(
-            path,
-            extension,
-            analysis.duration,
-            &progress.stage(0.8..1.0),
-        )?,
+        audio: Playable::of_file(path, analysis.duration, &progress.stage(0.8..1.0))?,
         analysis,
-        info,
+        title,
+        artist,
         id,
+        path: path.into(),
     })
 }
 
@@ -112,7 +112,7 @@ impl Song {
     pub fn timing(&self, reading: usize) -> Result<&TempoMap, Invalid> {
         let others = self.analysis.alternatives.iter().map(|other| &other.timing);
         let mut readings = self.analysis.timing.iter().chain(others);
-        let no_beat = || name(&self.info.audio, "no steady beat was found".into());
+        let no_beat = || refusal(&self.path, "no steady beat was found".into());
         readings.nth(reading).ok_or_else(no_beat)
     }
 
@@ -124,24 +124,18 @@ impl Song {
     /// A chart as a resource that names this song and plays it.
     pub fn attach(&self, mut chart: Chart) -> Gd<RhythmChart> {
         chart.info = Info {
-            difficulty: chart.info.difficulty,
-            ..self.info.clone()
+            title: self.title.clone(),
+            artist: self.artist.clone(),
+            audio: self.audio.name.clone(),
+            ..chart.info
         };
-        RhythmChart::with_stream(chart, self.stream.clone())
+        RhythmChart::with_stream(chart, self.audio.stream.clone(), self.audio.packed.clone())
     }
 }
 
-fn name(path: &str, cause: String) -> Invalid {
-    match file_name(path) {
+fn refusal(path: &str, cause: String) -> Invalid {
+    match file::name(path) {
         name if name.is_empty() => Invalid(cause),
         name => Invalid(cause).at(name),
-    }
-}
-
-fn file_name(path: &str) -> GString {
-    match path.strip_prefix("content://") {
-        // Android's picker gives an escaped document id, such as `primary%3AMusic%2Fsong.mp3`.
-        Some(uri) => GString::from(uri).uri_decode().replace(":", "/").get_file(),
-        None => GString::from(path).get_file(),
     }
 }

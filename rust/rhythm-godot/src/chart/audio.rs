@@ -7,8 +7,9 @@ use godot::classes::{
     ResourceLoader,
 };
 use godot::prelude::*;
-use rhythm_analysis::MAX_SECONDS;
+use rhythm_analysis::{Error, MAX_SECONDS, Pcm};
 use rhythm_core::Invalid;
+use rhythm_core::format::is_audio;
 
 use super::location;
 use crate::files;
@@ -25,6 +26,10 @@ type Decoder = fn(&PackedByteArray) -> Option<Gd<AudioStream>>;
 pub struct Cache(Mutex<Option<(String, Gd<AudioStream>)>>);
 
 impl Cache {
+    pub fn holding(path: String, stream: Gd<AudioStream>) -> Self {
+        Self(Mutex::new(Some((path, stream))))
+    }
+
     /// With `packed`, the path only names the sound.
     pub fn load(
         &self,
@@ -41,23 +46,34 @@ impl Cache {
     }
 }
 
-/// The bytes of a sound from a pack, as a resource, so that all its charts save one copy.
+/// A sound file's bytes as a resource, so that all its charts save one copy. The other kind of packed
+/// audio is a stream that has no file: a song decoded to PCM, or one that a script supplied.
 pub fn pack(bytes: PackedByteArray) -> Gd<Resource> {
     let mut holder = Resource::new_gd();
     holder.set_meta(BYTES, &bytes.to_variant());
     holder
 }
 
+/// The contents of the sound's file.
 fn read(path: &str, packed: Option<&Gd<Resource>>) -> Result<PackedByteArray, Invalid> {
-    match packed {
-        Some(holder) => Ok(holder.get_meta(BYTES).try_to().unwrap_or_default()),
-        None => files::read_packed(&path.into(), MAX_BYTES),
-    }
+    let Some(holder) = packed else {
+        return files::read_packed(&path.into(), MAX_BYTES);
+    };
+    Ok(match holder.clone().try_cast::<AudioStreamWav>() {
+        Ok(decoded) => {
+            let pcm = Pcm {
+                sample_rate: decoded.get_mix_rate() as u32,
+                is_stereo: decoded.is_stereo(),
+            };
+            pcm.to_wav(decoded.get_data().as_slice()).into()
+        }
+        Err(holder) => holder.get_meta(BYTES).try_to().unwrap_or_default(),
+    })
 }
 
 /// The sound as the editor imported it, if it did.
 pub fn load_imported(path: &str) -> Option<Gd<AudioStream>> {
-    (decoder_for(path).is_ok() && is_imported(path)).then(|| quietly(|| try_load(path).ok()))?
+    (is_audio(path) && is_imported(path)).then(|| quietly(|| try_load(path).ok()))?
 }
 
 pub fn exists(path: &str) -> bool {
@@ -70,7 +86,7 @@ fn is_imported(path: &str) -> bool {
 }
 
 /// Refuses every other type, because loading a resource of the chart's choice could run a script.
-pub fn decoder_for(path: &str) -> Result<Decoder, Invalid> {
+fn decoder_for(path: &str) -> Result<Decoder, Invalid> {
     let extension = GString::from(path).get_extension().to_lower();
     Ok(match extension.to_string().as_str() {
         "ogg" => |bytes| AudioStreamOggVorbis::load_from_buffer(bytes).map(Gd::upcast),
@@ -97,7 +113,7 @@ fn load(path: &str, packed: Option<&Gd<Resource>>) -> Result<Gd<AudioStream>, In
             refuse("the audio is broken, or is not the Ogg Vorbis, MP3 or WAV that its name says")
         })?;
     if stream.get_length() > MAX_SECONDS {
-        return Err(refuse("the audio is longer than the limit of 2 hours"));
+        return Err(refuse(&Error::TooLong.to_string()));
     }
     Ok(stream)
 }
@@ -127,7 +143,7 @@ pub fn bring_to(
     }
     let source = GString::from(path);
     let file = source.get_file();
-    if packed.is_none() && !exists(path) || decoder_for(path).is_err() {
+    if packed.is_none() && !exists(path) || !is_audio(path) {
         return Ok(file.to_string());
     }
     let bytes = read(path, packed)?;

@@ -74,12 +74,7 @@ impl RhythmChartDraft {
     /// Why the chart's audio cannot be played, if it names any and it cannot.
     #[func]
     fn get_audio_problem(&self) -> GString {
-        let chart = self.resource.bind();
-        let load = |path: Option<String>| match path {
-            Some(path) => (chart.stream.load(&path, chart.packed_audio.as_ref())).map(drop),
-            None => Ok(()),
-        };
-        reason(chart.audio_path().and_then(load))
+        reason(self.resource.bind().load_stream().map(drop))
     }
 
     /// Gives the chart's tempo map to `conductor`.

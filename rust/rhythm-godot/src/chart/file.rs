@@ -19,17 +19,17 @@ const MAX_DEPTH: usize = 6;
 /// nothing, so that you can show [method get_problem] to the player, and it never runs code from a
 /// file.
 ///
-/// [codeblock]
+/// ```gdscript
 /// for path in RhythmChartFile.find("user://songs"):
 ///     for chart in RhythmChartFile.open(path).get_charts():
 ///         print(chart.title, " ", chart.difficulty)
-/// [/codeblock]
+/// ```
 #[derive(GodotClass)]
 #[class(tool, init, base = RefCounted)]
 pub struct RhythmChartFile {
     charts: Vec<Gd<RhythmChart>>,
     warnings: PackedStringArray,
-    error: GString,
+    problem: GString,
 }
 
 #[godot_api]
@@ -54,17 +54,14 @@ impl RhythmChartFile {
             let warnings = song.warnings.iter().map(GString::from).collect();
             Ok((song::to_resources(song, &path), warnings))
         };
-        let outcome =
+        let outcome: Result<_, Invalid> =
             imported(&path).map_or_else(read, |charts| Ok((charts, PackedStringArray::new())));
-        let error = outcome
-            .as_ref()
-            .err()
-            .map(|error: &Invalid| GString::from(&error.0));
+        let problem = outcome.as_ref().err().map(|refusal| (&refusal.0).into());
         let (charts, warnings) = outcome.unwrap_or_default();
         Gd::from_object(Self {
             charts,
             warnings,
-            error: error.unwrap_or_default(),
+            problem: problem.unwrap_or_default(),
         })
     }
 
@@ -86,7 +83,7 @@ impl RhythmChartFile {
     /// Why the file was refused, with its path and the place in it. It is empty if all went well.
     #[func]
     fn get_problem(&self) -> GString {
-        self.error.clone()
+        self.problem.clone()
     }
 
     /// What was left out or changed, such as mines, with counts and lines.

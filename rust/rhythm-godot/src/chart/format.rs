@@ -5,11 +5,11 @@ use std::cell::Cell;
 use godot::classes::{
     IResourceFormatLoader, IResourceFormatSaver, ProjectSettings, ResourceLoader, ResourceSaver,
 };
-use godot::global::Error;
+use godot::global::{Error, push_warning};
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, EXTENSION, MAX_FILE_BYTES, check_file_size};
-use rhythm_core::format::{Format, MidiOptions};
+use rhythm_core::format::{Format, MidiOptions, is_audio};
 
 use super::{CLASS, RhythmChart, audio, location, song};
 use crate::files;
@@ -48,7 +48,7 @@ fn read_with_audio(path: &GString) -> Option<(Chart, String)> {
     let is_own = Format::of(&path.to_string()) == Ok(Format::Rchart);
     let chart = is_own.then(|| read(path))?.ok()?;
     let audio = location::resolve(&location::folder_of(path), &chart.info.audio).ok()?;
-    audio::decoder_for(&audio).is_ok().then_some((chart, audio))
+    is_audio(&audio).then_some((chart, audio))
 }
 
 fn write_with_audio(
@@ -159,6 +159,10 @@ impl RhythmChart {
             );
         }
         write(path, &self.chart)?;
+        if self.packed_audio.is_some() {
+            let advice = "saved without audio, because its stream has no file; set audio to one";
+            push_warning(&[format!("{path}: {advice}").to_variant()]);
+        }
         // A chart made in code now has a folder for its audio to be in.
         if self.origin.is_empty() {
             self.origin = location::folder_of(path);

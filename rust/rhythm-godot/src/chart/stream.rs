@@ -1,0 +1,80 @@
+//! Where a `RhythmChart`'s audio is, and the stream that plays it.
+
+use godot::classes::AudioStream;
+use godot::prelude::*;
+use rhythm_core::Invalid;
+use rhythm_core::chart::Chart;
+
+use super::{RhythmChart, audio, location};
+use crate::report::OrReport;
+
+#[godot_api(secondary)]
+impl RhythmChart {
+    /// The sound that [member audio] names, loaded on the first call. It is `null` if the chart has
+    /// none, and `null` with an error if the file is missing or broken.
+    #[func]
+    pub fn get_stream(&self) -> Option<Gd<AudioStream>> {
+        self.load_stream().or_report(&self.describe())?
+    }
+}
+
+impl RhythmChart {
+    /// A chart whose audio is already loaded, as `stream`.
+    pub fn with_stream(
+        chart: Chart,
+        stream: Gd<AudioStream>,
+        packed_audio: Option<Gd<Resource>>,
+    ) -> Gd<Self> {
+        let mut resource = Self::from_core(chart);
+        let mut this = resource.bind_mut();
+        this.packed_audio = packed_audio;
+        if let Ok(Some(path)) = this.audio_path() {
+            this.stream = audio::Cache::holding(path, stream);
+        }
+        drop(this);
+        resource
+    }
+
+    pub(super) fn load_stream(&self) -> Result<Option<Gd<AudioStream>>, Invalid> {
+        let packed = self.packed_audio.as_ref();
+        if let Some(Ok(stream)) = packed.cloned().map(Gd::try_cast) {
+            return Ok(Some(stream));
+        }
+        let load = |path: String| self.stream.load(&path, packed);
+        self.audio_path()?.map(load).transpose()
+    }
+
+    /// The full path of the audio, if the chart names any. Packed audio has only a name.
+    pub(super) fn audio_path(&self) -> Result<Option<String>, Invalid> {
+        let name = &self.chart.info.audio;
+        if name.is_empty() {
+            return Ok(None);
+        }
+        if self.packed_audio.is_some() {
+            return Ok(Some(name.clone()));
+        }
+        let written = location::resolve(&self.audio_folder(), name)?;
+        // The chart may since have been moved along with its audio.
+        let moved = || location::resolve(&self.own_folder(), name).ok();
+        if !audio::exists(&written)
+            && let Some(moved) = moved().filter(|path| audio::exists(path))
+        {
+            return Ok(Some(moved));
+        }
+        Ok(Some(written))
+    }
+
+    /// The folder that the audio's name starts from; empty if there is none.
+    pub(super) fn audio_folder(&self) -> String {
+        let name = &self.chart.info.audio;
+        if self.origin.is_empty() && !name.is_empty() && !location::is_full(name) {
+            return self.own_folder();
+        }
+        self.origin.clone()
+    }
+
+    /// The folder of the file that holds this resource, which may be a scene; empty if it has none.
+    fn own_folder(&self) -> String {
+        location::folder_of(&self.base().get_path())
+    }
+}
