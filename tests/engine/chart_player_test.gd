@@ -69,6 +69,16 @@ func test_a_level_saved_as_a_scene_plays_with_no_script():
 	await until(func(): return loaded.get_child(0).score == 900)
 
 
+func test_the_notes_are_cleared_when_the_chart_or_the_conductor_is_taken_away():
+	var clearings = record(player.notes_cleared)
+	for property in ["chart", "conductor"]:
+		use_notes([[1, 0]])
+		player.play()
+		clearings.clear()
+		player.set(property, null)
+		assert_equal(clearings.size(), 1, property)
+
+
 func test_an_empty_chart_finishes_without_an_error():
 	use_notes([])
 	var endings = [record(player.finished), record(judge.finished)]

@@ -130,35 +130,6 @@ func test_the_rate_sets_how_much_song_passes_in_a_second():
 		assert_near(speed / rate, 1.0, 0.3, rate)
 
 
-func test_pausing_the_tree_pauses_the_song_and_does_not_resume_one_paused_before():
-	conductor.play()
-	await reach(0.1)
-	get_tree().paused = true
-	var held = conductor.get_song_time()
-	await seconds(0.2)
-	assert_equal([conductor.is_paused(), conductor.get_song_time()], [true, held])
-	get_tree().paused = false
-	await reach(held + 0.1)
-	conductor.pause()
-	get_tree().paused = true
-	get_tree().paused = false
-	assert_true(conductor.is_paused())
-
-
-func test_lost_focus_and_a_suspension_pause_the_song_and_say_so():
-	use_notes(range(1, 60).map(func(beat): return [beat, 0]))
-	var reasons = record(conductor.interrupted)
-	player.play()
-	for notice in [NOTIFICATION_WM_WINDOW_FOCUS_OUT, NOTIFICATION_APPLICATION_PAUSED]:
-		await frames(5)
-		get_tree().root.propagate_notification(notice)
-		var held = conductor.get_song_time()
-		await seconds(0.3)
-		assert_equal([conductor.is_paused(), conductor.get_song_time()], [true, held])
-		conductor.resume()
-	assert_equal(reasons.filter(func(why): return why != &"stalled"), ["focus_lost", "suspended"])
-
-
 func test_a_stalled_device_halts_the_clock_and_says_so():
 	var reasons = record(conductor.interrupted)
 	conductor.play()

@@ -51,6 +51,14 @@ func test_the_player_does_what_the_conductor_does():
 	assert_true(not music.playing)
 
 
+func test_a_rate_that_was_set_before_the_player_is_kept():
+	conductor.follow = null
+	conductor.rate = 0.5
+	conductor.follow = music
+	await frames()
+	assert_equal([conductor.rate, music.pitch_scale], [0.5, 0.5])
+
+
 func test_the_end_of_its_stream_is_told_once():
 	music.stream = silence(0.5)
 	var endings = record(conductor.finished)

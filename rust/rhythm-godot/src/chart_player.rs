@@ -14,7 +14,7 @@ use rhythm_core::schedule::Feed;
 use rhythm_core::tempo::TIME_RANGE;
 
 use crate::chart::RhythmChart;
-use crate::conductor::{Conductor, Notice};
+use crate::conductor::{Conductor, Notice, StartUp};
 use crate::generation::Generation;
 use crate::judge::Judge;
 use crate::link::{Dependents, Link, unbound};
@@ -49,7 +49,8 @@ pub struct ChartPlayer {
     #[export]
     #[var(get, set)]
     ignore_scroll_speeds: PhantomVar<bool>,
-    /// Calls [method play] when the node is ready.
+    /// Plays when the node is ready. The song waits at its start until the scene's first, slow
+    /// frames are over, so that the first note is seen to travel its whole way.
     #[export]
     autoplay: bool,
 
@@ -74,13 +75,15 @@ impl INode for ChartPlayer {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::READY if self.autoplay && !Engine::singleton().is_editor_hint() => {
-                unbound(self, |this| Self::play(this, 0.0));
+                unbound(self, |this| {
+                    Self::start(this, 0.0, Some(StartUp::default()))
+                });
             }
             NodeNotification::PREDELETE => self.judges.wake(),
             NodeNotification::INTERNAL_PROCESS => {
                 self.base_mut().set_process_internal(false);
                 if self.is_live && self.conductor.require(CONDUCTOR).is_none() {
-                    self.hear(&Notice::Stopped);
+                    self.leave_song(|_| {});
                 }
             }
             _ => {}
@@ -131,7 +134,67 @@ impl ChartPlayer {
     /// note from the song time `from` on to travel its whole way. A chart without audio leaves the
     /// conductor its own stream. Pause, seek and stop with the [Conductor].
     #[func(gd_self)]
-    fn play(mut this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
+    fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
+        Self::start(this, from, None);
+    }
+
+    #[func]
+    pub fn get_conductor(&self) -> Option<Gd<Conductor>> {
+        self.conductor.get()
+    }
+
+    #[func]
+    fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
+        let (this, old) = (self.to_gd(), self.get_conductor());
+        if old == conductor {
+            return self.conductor.set(conductor);
+        }
+        if let Some(mut old) = old {
+            old.bind_mut().players.remove(&this);
+        }
+        if let Some(mut new) = conductor.clone() {
+            new.bind_mut().players.add(&this);
+        }
+        self.leave_song(|this| this.conductor.set(conductor));
+    }
+
+    #[func]
+    fn set_chart(&mut self, chart: Option<Gd<RhythmChart>>) {
+        self.leave_song(|this| {
+            this.chart = chart;
+            this.take_copy();
+            for mut judge in this.judges.each() {
+                judge.bind_mut().forget_game();
+            }
+        });
+    }
+
+    #[func]
+    pub fn get_lead_time(&self) -> f64 {
+        self.feed.lead_time
+    }
+
+    #[func]
+    fn set_lead_time(&mut self, seconds: f64) {
+        let seconds =
+            Invalid::unless_within("lead_time", seconds, 0.0..=3600.0).or_report("ChartPlayer");
+        // Progress is a share of the lead time, which therefore cannot be nothing at all.
+        self.feed.lead_time = seconds.map_or(self.feed.lead_time, |seconds| seconds.max(1e-6));
+    }
+
+    #[func]
+    fn get_ignore_scroll_speeds(&self) -> bool {
+        self.feed.ignores_scroll_speeds
+    }
+
+    #[func]
+    fn set_ignore_scroll_speeds(&mut self, ignore: bool) {
+        self.feed.ignores_scroll_speeds = ignore;
+    }
+}
+
+impl ChartPlayer {
+    fn start(mut this: Gd<Self>, from: f64, start_up: Option<StartUp>) {
         let Some(mut conductor) = this.bind_mut().conductor.require(CONDUCTOR) else {
             return;
         };
@@ -159,65 +222,17 @@ impl ChartPlayer {
             this.first_appearance(from)
                 .map_or(from - lead_in, |time| time.min(from - lead_in))
         };
-        Conductor::start(conductor, from, start);
+        Conductor::start(conductor, from, start, start_up);
     }
 
-    #[func]
-    pub fn get_conductor(&self) -> Option<Gd<Conductor>> {
-        self.conductor.get()
-    }
-
-    #[func]
-    fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
-        let (this, old) = (self.to_gd(), self.get_conductor());
-        if old != conductor {
-            if let Some(mut old) = old {
-                old.bind_mut().players.remove(&this);
-            }
-            if let Some(mut new) = conductor.clone() {
-                new.bind_mut().players.add(&this);
-            }
-            self.hear(&Notice::Stopped);
-        }
-        self.conductor.set(conductor);
-        self.base_mut().update_configuration_warnings();
-    }
-
-    #[func]
-    fn set_chart(&mut self, chart: Option<Gd<RhythmChart>>) {
+    /// Ends the notes of a song that may play on, for a `change` of chart or conductor.
+    fn leave_song(&mut self, change: impl FnOnce(&mut Self)) {
         let was_live = self.is_live;
-        self.chart = chart;
         self.hear(&Notice::Stopped);
-        self.take_copy();
-        self.judges
-            .each()
-            .for_each(|mut judge| judge.bind_mut().forget_game());
+        change(self);
         self.base_mut().update_configuration_warnings();
         if was_live {
             self.signals().notes_cleared().emit();
         }
-    }
-
-    #[func]
-    pub fn get_lead_time(&self) -> f64 {
-        self.feed.lead_time
-    }
-
-    #[func]
-    fn get_ignore_scroll_speeds(&self) -> bool {
-        self.feed.ignores_scroll_speeds
-    }
-
-    #[func]
-    fn set_ignore_scroll_speeds(&mut self, ignore: bool) {
-        self.feed.ignores_scroll_speeds = ignore;
-    }
-
-    #[func]
-    fn set_lead_time(&mut self, seconds: f64) {
-        let seconds =
-            Invalid::unless_within("lead_time", seconds, 0.0..=3600.0).or_report("ChartPlayer");
-        // Progress is a share of the lead time, which therefore cannot be nothing at all.
-        self.feed.lead_time = seconds.map_or(self.feed.lead_time, |seconds| seconds.max(1e-6));
     }
 }

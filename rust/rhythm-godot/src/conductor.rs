@@ -8,6 +8,8 @@ mod device;
 mod dispatch;
 mod follow;
 mod loan;
+mod pauses;
+mod start_up;
 mod tempo;
 
 use godot::classes::notify::NodeNotification;
@@ -29,6 +31,8 @@ use device::Device;
 pub use dispatch::{Conditions, JUST_BEFORE, Notice};
 use follow::Follow;
 pub use loan::Loan;
+use pauses::Cause;
+pub use start_up::StartUp;
 pub use tempo::InputMoment;
 
 /// Plays the music, and knows which moment of it the player is hearing.
@@ -53,7 +57,8 @@ pub struct Conductor {
     #[export]
     #[var(rename = follow, get = get_follow, set = set_follow)]
     follow_property: PhantomVar<Option<Gd<AudioStreamPlayer>>>,
-    /// Calls [method play] when the node is ready. With a [ChartPlayer], use its own instead.
+    /// Plays when the node is ready. The song waits at its start until the scene's first, slow
+    /// frames are over. With a [ChartPlayer], use its own instead.
     #[export]
     pub autoplay: bool,
 
@@ -90,11 +95,11 @@ pub struct Conductor {
     #[export(range = (-0.2, 0.8, 0.001, or_greater, or_less, suffix = "s"))]
     #[var(get, set)]
     audio_offset: PhantomVar<f64>,
-    /// Pauses the song when the window loses focus. See [signal interrupted].
+    /// Pauses the song while the window has no focus. See [signal interrupted].
     #[export]
     #[init(val = true)]
     pause_on_focus_loss: bool,
-    /// The volume of the music, the metronome and scheduled sounds.
+    /// The volume of [member stream], the metronome and scheduled sounds.
     #[export(range = (-80.0, 24.0, 0.1, suffix = "dB"))]
     #[var(set)]
     volume_db: f64,
@@ -122,7 +127,9 @@ pub struct Conductor {
     /// The song time up to which all has been announced.
     announced: f64,
     is_dispatching: bool,
-    is_paused_by_tree: bool,
+    /// Of the present pause, or else of the last.
+    pause_cause: Cause,
+    start_up: Option<StartUp>,
     base: Base<Node>,
 }
 
@@ -139,16 +146,19 @@ impl INode for Conductor {
             _ if Engine::singleton().is_editor_hint() => return,
             NodeNotification::POST_ENTER_TREE => return self.open_tap(),
             NodeNotification::READY if self.autoplay && self.state() == State::Stopped => {
-                |this| Self::play(this, 0.0)
+                |this| Self::play_alone(this, 0.0, Some(StartUp::default()))
             }
             NodeNotification::PAUSED => Self::pause_with_tree,
             NodeNotification::UNPAUSED => Self::resume_with_tree,
             NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT
                 if self.pause_on_focus_loss =>
             {
-                |this| Self::interrupt(this, "focus_lost")
+                Self::lose_focus
             }
-            NodeNotification::APPLICATION_PAUSED => |this| Self::interrupt(this, "suspended"),
+            NodeNotification::WM_WINDOW_FOCUS_IN | NodeNotification::APPLICATION_FOCUS_IN => {
+                Self::regain_focus
+            }
+            NodeNotification::APPLICATION_PAUSED => Self::suspend,
             _ => return,
         };
         unbound(self, react);
@@ -198,10 +208,14 @@ impl Conductor {
     /// The song was resumed. Its count-in, if any, begins now.
     #[signal]
     fn resumed();
-    /// Something outside the game disturbed the song. After `&"focus_lost"` and `&"suspended"` it
-    /// is paused until [method resume]. After `&"stalled"` the clock waits for the sound and goes
-    /// on with it. After `&"device_changed"`, which is also told while no song plays, the offsets
-    /// may need to change.
+    /// Something outside the game disturbed the song.
+    ///
+    /// `&"focus_lost"` and `&"suspended"` pause it. It goes on after a count-in of a second when the
+    /// focus returns, or at the first press after a suspension. To keep it paused for a menu of your
+    /// own, call [method pause] on this signal or on [signal paused].
+    ///
+    /// After `&"stalled"` the clock waits for the sound and goes on with it. After
+    /// `&"device_changed"`, which is also told while no song plays, the offsets may need to change.
     #[signal]
     pub fn interrupted(reason: StringName);
 
@@ -225,6 +239,10 @@ impl Conductor {
     pub fn set_follow(&mut self, player: Option<Gd<AudioStreamPlayer>>) {
         self.follow = Follow::default();
         self.follow.player.set(player);
+        // At the normal rate, the player's own pitch is taken up instead.
+        if self.get_rate() != 1.0 {
+            self.follow.set_rate(self.get_rate());
+        }
         self.base_mut().update_configuration_warnings();
     }
 

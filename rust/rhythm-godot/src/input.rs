@@ -9,8 +9,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use godot::classes::{
-    DisplayServer, Engine, Input, InputEventJoypadButton, InputEventJoypadMotion, RenderingServer,
-    SceneTree, Time,
+    DisplayServer, Engine, Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion,
+    RenderingServer, SceneTree, Time,
 };
 use godot::prelude::*;
 use rhythm_core::input::{Limit, Pacer, Polls, Reading};
@@ -34,6 +34,7 @@ struct Watch {
     /// How the device of the event in hand is read.
     event: Option<Reading>,
     has_pads: bool,
+    presses: u64,
     work_began: f64,
 }
 
@@ -113,6 +114,11 @@ pub fn handled_until() -> Option<f64> {
     watch.tree.map(|_| time)
 }
 
+/// How many keys, buttons and fingers have gone down so far.
+pub fn press_count() -> u64 {
+    watch().presses
+}
+
 fn reading(is_pad: bool) -> Reading {
     if is_pad && !cfg!(any(windows, target_os = "android")) {
         Reading::OnceAFrame
@@ -122,11 +128,14 @@ fn reading(is_pad: bool) -> Reading {
 }
 
 fn note_event(arguments: &[&Variant]) {
-    let is_pad = arguments.first().is_some_and(|event| {
-        event.try_to::<Gd<InputEventJoypadButton>>().is_ok()
-            || event.try_to::<Gd<InputEventJoypadMotion>>().is_ok()
-    });
+    let Some(Ok(event)) = arguments.first().map(|it| it.try_to::<Gd<InputEvent>>()) else {
+        return;
+    };
+    let is_pad = event.clone().try_cast::<InputEventJoypadButton>().is_ok()
+        || event.clone().try_cast::<InputEventJoypadMotion>().is_ok();
+    let is_press = event.is_pressed() && !event.is_echo();
     let mut watch = this_frame();
+    watch.presses += u64::from(is_press);
     watch.event = watch.is_delivering.then(|| reading(is_pad));
 }
 

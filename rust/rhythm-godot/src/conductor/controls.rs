@@ -8,33 +8,27 @@ use rhythm_core::chart::is_at_or_after;
 use rhythm_core::playback::State;
 use rhythm_core::tempo::TIME_RANGE;
 
-use super::{Conductor, Notice, check_volume};
+use super::{Cause, Conductor, Notice, StartUp, check_volume};
 use crate::audio::{SongSource, SoundCache};
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
 impl Conductor {
-    /// Starts the song at `from` less [member lead_in]. If one is under way, it is stopped first.
+    /// Starts the song at once, at `from` less [member lead_in]. One that is under way is stopped
+    /// first.
     #[func(gd_self)]
-    pub fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
-        if let Some(from) =
-            Invalid::unless_within("from", from, TIME_RANGE).or_report("Conductor.play")
-        {
-            let (from, lead_in) = (this.bind().inside_loop(from), this.bind().lead_in);
-            Self::start(this, from, from - lead_in);
+    fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
+        let from = Invalid::unless_within("from", from, TIME_RANGE);
+        if let Some(from) = from.or_report("Conductor.play") {
+            Self::play_alone(this, from, None);
         }
     }
 
-    /// Holds the song where it is. It does nothing unless the song is playing.
+    /// Holds a playing song where it is, until [method resume]. It also takes over a pause that
+    /// would have ended by itself: see [signal interrupted].
     #[func(gd_self)]
     pub fn pause(mut this: Gd<Self>) {
-        this.bind_mut().is_paused_by_tree = false;
-        this.bind_mut().listen();
-        Self::dispatch(&mut this);
-        if this.is_instance_valid() && this.bind().is_playing() {
-            this.bind_mut().halt();
-            this.signals().paused().emit();
-        }
+        Self::pause_for(&mut this, Cause::Game);
     }
 
     /// Lets a paused song go on after `count_in` real seconds. See [method get_count_in].
@@ -45,13 +39,7 @@ impl Conductor {
         let Some(count_in) = count_in.filter(|_| this.bind().is_paused()) else {
             return;
         };
-        {
-            let mut this = this.bind_mut();
-            let time = this.get_song_time();
-            this.transport.resume(count_in);
-            this.follow.resume(time, count_in > 0.0);
-            this.is_paused_by_tree = false;
-        }
+        this.bind_mut().go_on(count_in);
         this.signals().resumed().emit();
         Self::hold_if_tree_is_paused(this);
     }
@@ -69,8 +57,7 @@ impl Conductor {
         {
             let mut this = this.bind_mut();
             this.transport.seek(time);
-            let is_playing = this.is_playing();
-            this.follow.move_to(time, is_playing);
+            this.move_followed_player(time);
         }
         Self::announce_seek(this, time);
     }
@@ -81,7 +68,7 @@ impl Conductor {
         {
             let mut this = this.bind_mut();
             this.silence();
-            this.follow.move_to(0.0, false);
+            this.move_followed_player(0.0);
             this.notify(&Notice::Stopped);
         }
         Self::announce_cleared_notes(&this);
@@ -162,7 +149,10 @@ impl Conductor {
 
 impl Conductor {
     pub fn state(&self) -> State {
-        self.transport.state()
+        match self.start_up {
+            Some(_) => State::Playing,
+            None => self.transport.state(),
+        }
     }
 
     /// The beats between which a song that is under way repeats.
@@ -197,8 +187,14 @@ impl Conductor {
         }
     }
 
-    /// Plays from `start`, and skips the notes before `from`.
-    pub fn start(mut this: Gd<Self>, from: f64, start: f64) {
+    /// Plays with no chart to make room for.
+    pub(super) fn play_alone(this: Gd<Self>, from: f64, start_up: Option<StartUp>) {
+        let (from, lead_in) = (this.bind().inside_loop(from), this.bind().lead_in);
+        Self::start(this, from, from - lead_in, start_up);
+    }
+
+    /// Plays from `start` once any `start_up` is over, and skips the notes before `from`.
+    pub fn start(mut this: Gd<Self>, from: f64, start: f64, start_up: Option<StartUp>) {
         {
             let mut this = this.bind_mut();
             if this.state() != State::Stopped {
@@ -207,46 +203,27 @@ impl Conductor {
             this.open_tap();
             let stream = this.stream.clone().filter(|_| this.get_follow().is_none());
             this.transport.set_source(stream.map(SongSource::new));
-            this.transport.play(start);
-            this.follow.move_to(start, true);
+            if start_up.is_some() {
+                this.transport.pause();
+                this.transport.seek(start);
+            } else {
+                this.transport.play(start);
+            }
+            this.start_up = start_up;
+            this.move_followed_player(start);
             this.begin_pass(from, start);
         }
         Self::announce_cleared_notes(&this);
         Self::hold_if_tree_is_paused(this);
     }
 
-    pub(super) fn halt(&mut self) {
-        self.transport.pause();
-        self.follow.pause();
-        self.notify(&Notice::Paused);
-    }
-
     pub(super) fn silence(&mut self) {
         self.transport.stop();
-        self.sounds = SoundCache::default();
-        self.is_paused_by_tree = false;
+        (self.sounds, self.start_up) = (SoundCache::default(), None);
     }
 
-    pub(super) fn pause_with_tree(mut this: Gd<Self>) {
-        if this.bind().is_playing() {
-            Self::pause(this.clone());
-            if this.is_instance_valid() {
-                this.bind_mut().is_paused_by_tree = true;
-            }
-        }
-    }
-
-    pub(super) fn resume_with_tree(mut this: Gd<Self>) {
-        if this.bind().is_paused_by_tree {
-            Self::resume(this, 0.0);
-        } else if this.bind().is_paused() {
-            this.bind_mut().follow.pause_again();
-        }
-    }
-
-    fn hold_if_tree_is_paused(this: Gd<Self>) {
-        if this.is_instance_valid() && this.is_inside_tree() && !this.can_process() {
-            Self::pause_with_tree(this);
-        }
+    fn move_followed_player(&mut self, time: f64) {
+        let is_running = self.transport.state() == State::Playing;
+        self.follow.move_to(time, is_running);
     }
 }

@@ -81,15 +81,6 @@ impl Conductor {
         player.set_volume_db(self.volume_db as f32);
     }
 
-    pub(super) fn interrupt(this: Gd<Self>, reason: &str) {
-        if this.bind().is_playing() {
-            Self::pause(this.clone());
-            if this.is_instance_valid() {
-                this.signals().interrupted().emit(&StringName::from(reason));
-            }
-        }
-    }
-
     pub(super) fn device_news(&mut self) -> Option<&'static str> {
         let is_stalled = self.is_playing() && self.transport.is_stalled();
         if !std::mem::replace(&mut self.device.was_stalled, is_stalled) && is_stalled {

@@ -112,6 +112,7 @@ impl Conductor {
             bound = this.bind_mut();
         }
         bound.listen();
+        bound.watch_start_up();
         if !bound.pass_quietly() {
             drop(bound);
             Self::dispatch(this);
@@ -124,6 +125,9 @@ impl Conductor {
         if let Some(reason) = bound.device_news() {
             drop(bound);
             this.signals().interrupted().emit(&StringName::from(reason));
+        } else if bound.is_woken_by_a_press() {
+            drop(bound);
+            Self::welcome_back(this.clone());
         }
     }
 

@@ -187,6 +187,7 @@ impl Conductor {
         let reached = self.follow.adopt(player)?;
         // It may have been mixed a few times before this frame saw it.
         let start = if reached < NEAR_THE_END { 0.0 } else { reached };
+        self.start_up = None;
         self.transport.set_source(None);
         self.transport
             .play_since(start, mixed_until - (reached - start) / self.get_rate());
