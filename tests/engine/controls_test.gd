@@ -13,11 +13,31 @@ func test_the_usual_keys_and_buttons_press_the_four_lanes():
 
 func test_actions_replace_the_usual_keys_and_a_lane_may_have_none():
 	use_notes([])
-	var actions: Array[StringName] = [&"", &"ui_accept"]
-	judge.lane_actions = actions
+	var typed: Array[StringName] = [&"", &"ui_accept"]
 	var lanes = record(judge.lane_pressed)
-	[KEY_D, KEY_ENTER, KEY_K].map(Hands.tap_key)
-	assert_equal(lanes, [1])
+	for actions in [typed, ["", "ui_accept"], PackedStringArray(typed)]:
+		judge.lane_actions = actions
+		[KEY_D, KEY_ENTER, KEY_K].map(Hands.tap_key)
+		judge.lane_actions = []
+	assert_equal(lanes, [1, 1, 1])
+
+
+func test_a_key_lets_go_of_its_lane_whatever_changed_while_it_was_down():
+	var changes = [
+		func(): player.chart = RhythmChart.create(6, 60.0),
+		func(): judge.lane_actions = PackedStringArray(["ui_accept"]),
+		remove_child.bind(judge),
+	]
+	for change in changes:
+		use_notes([])
+		judge.lane_actions.clear()
+		Hands.key(KEY_D, true)
+		assert_true(judge.is_lane_down(0))
+		change.call()
+		Hands.key(KEY_D, false)
+		if not judge.is_inside_tree():
+			add_child(judge)
+		assert_true(not judge.is_lane_down(0), changes.find(change))
 
 
 func test_a_held_key_is_one_press_however_it_repeats():

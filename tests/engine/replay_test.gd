@@ -43,6 +43,16 @@ func test_a_replay_of_a_live_game_holds_its_tempo_changes_and_appended_notes():
 	assert_near(player.get_note_time(1), 0.75)
 
 
+func test_a_replay_that_is_cut_short_leaves_no_lane_down():
+	use_notes([[1, 0, 4]])
+	judge.press_at(0, 1.0)
+	judge.play_replay(judge.get_replay())
+	judge.advance_to(2.0)
+	assert_true(judge.is_lane_down(0))
+	player.play()
+	assert_true(not judge.is_lane_down(0))
+
+
 func test_another_chart_is_refused_in_plain_words():
 	use_notes([[1, 0]])
 	judge.press_at(0, 1.0)

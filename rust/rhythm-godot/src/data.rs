@@ -1,12 +1,29 @@
 //! A designer's data, between JSON and Godot's values.
 
 use godot::builtin::{AnyArray, AnyDictionary};
-use godot::meta::GodotImmutable;
+use godot::meta::{Element, GodotImmutable};
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Data, MAX_DATA_DEPTH};
 use serde_json::{Number, Value};
+
+/// An array from a script, typed or not, as a property.
+#[derive(Debug, Clone, GodotConvert)]
+#[godot(transparent)]
+pub struct ScriptArray(pub AnyArray);
+
+impl SimpleVar for ScriptArray {}
+
+impl ScriptArray {
+    /// A copy with each item converted as an argument would be, or else `refusal`.
+    pub fn typed<T: Element>(&self, refusal: &str) -> Result<Array<T>, Invalid> {
+        let items = self.0.iter_shared().map(|item| item.try_to_relaxed().ok());
+        items
+            .collect::<Option<_>>()
+            .ok_or_else(|| Invalid(refusal.into()))
+    }
+}
 
 /// A dictionary from a script, typed or not, as a property or an argument with a default.
 #[derive(Debug, Clone, GodotConvert)]

@@ -19,6 +19,7 @@ use rhythm_core::rules::Rules;
 
 use crate::chart_player::ChartPlayer;
 use crate::conductor::{Conductor, Notice};
+use crate::data::ScriptArray;
 use crate::generation::Generation;
 use crate::link::{Link, unbound};
 use crate::report::{self, OrReport};
@@ -51,9 +52,8 @@ pub struct Judge {
     /// An action of the Input Map for each lane, from the left. If it is empty, the usual keys for
     /// the lane count are used: Space for one lane, D F J K, the arrows or a gamepad for four, and
     /// A S D F J K L ; for eight.
-    #[export]
-    #[var(set)]
-    lane_actions: Array<StringName>,
+    #[var(rename = lane_actions, get = get_lane_actions, set = set_lane_actions, usage_flags = [DEFAULT], hint = TYPE_STRING, hint_string = "21:")]
+    lane_actions_property: PhantomVar<ScriptArray>,
     /// How late the player presses to what they see, in real seconds. It is taken off every input,
     /// and delays misses by as much. A [Calibrator] measures it.
     #[export(range = (-0.2, 0.2, 0.001, or_greater, or_less, suffix = "s"))]
@@ -90,6 +90,7 @@ pub struct Judge {
     life: PhantomVar<f64>,
 
     chart_player: Link<ChartPlayer>,
+    lane_actions: Array<StringName>,
     game: Option<Game>,
     /// Why the rules were last refused, so that it is logged once.
     rules_fault: Option<Invalid>,
@@ -114,11 +115,11 @@ impl INode for Judge {
                 }
                 return self.base_mut().set_process_internal(false);
             }
-            // Neither a lost focus nor a paused tree lets the releases through.
+            // No release comes through without the focus, in a paused tree, or outside the tree.
             NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT => {
                 Self::release_all
             }
-            NodeNotification::UNPAUSED => Self::release_lifted,
+            NodeNotification::UNPAUSED | NodeNotification::ENTER_TREE => Self::release_lifted,
             _ => return,
         };
         unbound(self, react);
@@ -217,9 +218,17 @@ impl Judge {
     }
 
     #[func]
-    fn set_lane_actions(&mut self, actions: Array<StringName>) {
-        self.lane_actions = actions;
-        self.base_mut().update_configuration_warnings();
+    fn get_lane_actions(&self) -> ScriptArray {
+        ScriptArray(self.lane_actions.clone().upcast_any_array())
+    }
+
+    #[func]
+    fn set_lane_actions(&mut self, actions: ScriptArray) {
+        let actions = actions.typed("lane_actions holds only the names of actions");
+        if let Some(actions) = actions.or_report("Judge") {
+            self.lane_actions = actions;
+            self.base_mut().update_configuration_warnings();
+        }
     }
 
     #[func]
@@ -261,7 +270,9 @@ impl Judge {
 
 impl Judge {
     pub fn forget_game(&mut self) {
-        self.game = None;
+        if self.game.take().is_some_and(|game| game.is_replay()) {
+            self.pressed_lanes.fill(false);
+        }
         self.generation.advance();
     }
 

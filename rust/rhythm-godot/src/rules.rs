@@ -5,11 +5,10 @@ mod tier;
 use godot::builtin::AnyArray;
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use godot::register::property::SimpleVar;
 use rhythm_core::Invalid;
 use rhythm_core::rules::{Rank, Rules, Selection, StrayPress};
 
-use crate::data::ScriptDictionary;
+use crate::data::{ScriptArray, ScriptDictionary};
 use crate::report::{OrReport, choose};
 use tier::RhythmTier;
 
@@ -21,13 +20,6 @@ const STRAY_PRESSES: [StrayPress; 3] =
 
 /// The inspector adds an empty slot before it is filled.
 type Tiers = Array<Option<Gd<RhythmTier>>>;
-
-/// An array from a script, typed or not.
-#[derive(Debug, Clone, GodotConvert)]
-#[godot(transparent)]
-struct ScriptArray(AnyArray);
-
-impl SimpleVar for ScriptArray {}
 
 /// How a [Judge] grades, scores and ranks a player.
 ///
@@ -143,13 +135,8 @@ impl RhythmRules {
 
     #[func]
     fn set_tiers(&mut self, tiers: ScriptArray) {
-        let tiers: Result<Vec<Option<Gd<RhythmTier>>>, _> = tiers
-            .0
-            .iter_shared()
-            .map(|tier| tier.try_to().map_err(drop))
-            .collect();
-        let refusal = |()| Invalid("tiers holds only RhythmTier resources".into());
-        let Some(tiers) = tiers.map_err(refusal).or_report(CLASS) else {
+        let tiers = tiers.typed("tiers holds only RhythmTier resources");
+        let Some(tiers) = tiers.or_report(CLASS) else {
             return;
         };
         let relay = self.relay();
@@ -158,7 +145,7 @@ impl RhythmRules {
                 old.disconnect("changed", &relay);
             }
         }
-        self.tier_list = tiers.into_iter().collect();
+        self.tier_list = tiers;
         self.watch_tiers();
         self.base_mut().emit_changed();
     }
@@ -280,7 +267,7 @@ impl RhythmRules {
 }
 
 impl RhythmRules {
-    pub fn from_core(rules: &Rules) -> Gd<Self> {
+    fn from_core(rules: &Rules) -> Gd<Self> {
         let mut resource = Self::new_gd();
         let mut fields = resource.bind_mut();
         fields.plain = rules.clone();

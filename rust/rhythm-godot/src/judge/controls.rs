@@ -161,19 +161,7 @@ impl Judge {
         let Some(control) = Control::of(event) else {
             return;
         };
-        let moves: Vec<_> = {
-            let mut judge = this.bind_mut();
-            if matches!(control, Control::Key(_))
-                && (judge.controls.is_repeat(control, event)
-                    || judge.chart_player.require(CHART_PLAYER).is_none())
-            {
-                return;
-            }
-            let lanes = judge.lane_count();
-            (0..lanes)
-                .filter_map(|lane| Some((lane, judge.reads_as(event, control, lane, lanes)?)))
-                .collect()
-        };
+        let moves = this.bind_mut().moves_of(event, control);
         for (lane, is_down) in moves {
             if this.is_instance_valid() {
                 Self::move_control(this.clone(), control, lane, is_down);
@@ -215,6 +203,25 @@ impl Judge {
             };
             Self::move_control(this.clone(), control, lane, is_down);
         }
+    }
+
+    /// The lanes that an event of `control` touches, each with whether it puts the lane down.
+    fn moves_of(&mut self, event: &Gd<InputEvent>, control: Control) -> Vec<(usize, bool)> {
+        if matches!(control, Control::Key(_))
+            && (self.controls.is_repeat(control, event)
+                || self.chart_player.require(CHART_PLAYER).is_none())
+        {
+            return Vec::new();
+        }
+        // The chart or the actions may have changed since it went down.
+        if !matches!(control, Control::Other(..)) && event.is_released() {
+            let held = self.controls.down.iter().filter(|(it, _)| *it == control);
+            return held.map(|(_, lane)| (*lane, false)).collect();
+        }
+        let lanes = self.lane_count();
+        (0..lanes)
+            .filter_map(|lane| Some((lane, self.reads_as(event, control, lane, lanes)?)))
+            .collect()
     }
 
     /// Whether an event puts a lane's control down or lifts it, if it is of that lane at all.

@@ -20,7 +20,9 @@ impl Judge {
 
     /// Begins a new game that repeats a recorded one as time advances, by the recording's own
     /// rules, rate and offsets, with the usual signals. The player's input is ignored until
-    /// [method reset]. It starts no audio: call [method ChartPlayer.play] just before or after it.
+    /// [method reset] or the next song. It starts no audio: call [method ChartPlayer.play] just
+    /// before or after it.
+    ///
     /// Returns `false`, with an error, if the recording is of another chart.
     #[func]
     fn play_replay(&mut self, replay: Option<Gd<RhythmReplay>>) -> bool {
