@@ -76,6 +76,17 @@ func test_the_hidden_mode_measures_ordinary_presses_even_those_that_miss():
 	assert_near(conductor.audio_offset + judge.input_offset, 0.15)
 
 
+func test_the_hidden_mode_does_not_hear_a_judge_that_it_has_left():
+	use_notes([[1, 0]])
+	calibrator.mode = Calibrator.MODE_HIDDEN
+	calibrator.start()
+	calibrator.judge = null
+	calibrator.start()
+	var taps = record(calibrator.tapped)
+	judge.press_at(0, 1.0)
+	assert_equal(taps, [])
+
+
 func test_a_later_level_starts_with_the_stored_offsets_and_profiles_can_be_swapped():
 	_measure(0.25)
 	calibrator.save_profile("Earbuds [b]")

@@ -97,6 +97,9 @@ impl Calibrator {
         }
         self.phase = Phase::Over;
         self.base_mut().set_process_internal(false);
+        if let Some(mut judge) = self.get_judge().filter(|_| self.mode == Mode::Hidden) {
+            judge.bind_mut().press_watcher = None;
+        }
         if let Some((loan, mut conductor)) = self.loan.take().zip(self.get_conductor()) {
             conductor.bind_mut().take_back(loan);
         }
