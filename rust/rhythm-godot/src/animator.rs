@@ -199,6 +199,7 @@ impl RhythmAnimator {
     #[func]
     fn set_rest_value(&mut self, value: Variant) {
         self.rest_value = value;
+        self.base_mut().update_configuration_warnings();
     }
 
     #[func]

@@ -64,7 +64,8 @@ impl RhythmSynth {
         .or_report("RhythmSynth.tone")
     }
 
-    /// One hit of [constant DRUM_KICK], [constant DRUM_SNARE], [constant DRUM_HI_HAT] or [constant DRUM_WOOD_BLOCK].
+    /// One hit of [constant DRUM_KICK], [constant DRUM_SNARE], [constant DRUM_HI_HAT] or
+    /// [constant DRUM_WOOD_BLOCK].
     #[func]
     fn drum(kind: i64) -> Option<Gd<AudioStreamWav>> {
         render(|rate| Ok(synth::drum(choose("kind", kind, &DRUMS)?, rate)))
