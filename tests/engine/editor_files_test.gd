@@ -110,6 +110,22 @@ func test_a_difficulty_starts_from_another_and_a_timing_fix_reaches_all_in_one_s
 	assert_equal([desk.document.chart, second.bpm], [second, 120], "an undo shows its chart")
 
 
+func test_an_empty_difficulty_keeps_the_grid_and_the_song_with_fewer_lanes():
+	var first = await open(write_chart([[4, 3]], AUDIO))
+	choose("Halve Tempo")
+	choose("New Difficulty...")
+	await frames()
+	part("Start").select(1)
+	part("Start").item_selected.emit(1)
+	part("Lanes").value = 2
+	await frames()
+	part("Name").text_submitted.emit("")
+	await until(func(): return desk.document.chart != first, 120.0)
+	var second = desk.document.chart
+	assert_equal([second.lane_count, second.bpm, rows_of(second)], [2, 60, []])
+	assert_equal([second.get_stream(), part("Difficulty").item_count], [load(AUDIO), 2])
+
+
 func test_songs_whose_files_share_a_name_are_not_difficulties_of_one():
 	var first = write_chart([], "res://album/one/audio.ogg", "res://album/one.rchart")
 	write_chart([], "res://album/one/audio.ogg", "res://album/one-hard.rchart")
