@@ -143,9 +143,9 @@ fn write_charts(
         charts.push((chart, path));
     }
 
-    let folder = files::folder_of(&outputs[0].1)?;
-    files::make_folder(&folder)?;
-    let audio = audio::name_in(&folder, song, analysis.duration)?;
+    let first_chart = &outputs[0].1;
+    files::make_folder(&files::folder_of(first_chart)?)?;
+    let audio = audio::name_in(first_chart, song, analysis.duration)?;
     for (mut chart, path) in charts {
         chart.info = Info {
             title: title.clone(),

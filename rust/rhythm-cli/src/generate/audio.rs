@@ -8,14 +8,14 @@ use rhythm_analysis::{Decoder, Pcm};
 
 use crate::files::{self, name_of};
 
-/// The name of `song`, which lasts `seconds`, in a chart saved in `folder`.
+/// The name of `song`, which lasts `seconds`, in the chart saved at `chart`.
 ///
-/// If the game could not reach the song, or would take it for another format, it is copied there.
-/// If Godot cannot read it, the copy is a WAV. No other file is ever replaced.
-pub fn name_in(folder: &Path, song: &Path, seconds: f64) -> Result<String> {
+/// If the game could not reach the song, or would take it for another format, it is copied beside
+/// the chart. If Godot cannot read it, the copy is a WAV. No other file is ever replaced.
+pub fn name_in(chart: &Path, song: &Path, seconds: f64) -> Result<String> {
     let decoder = Decoder::open(song)?;
     let (extension, bytes) = match decoder.playable_extension() {
-        Some(extension) => match way_to(song, folder)? {
+        Some(extension) => match way_to(song, &files::folder_of(chart)?)? {
             Some(name) if files::has_extension(song, extension) => return Ok(name),
             _ => (extension, fs::read(song)?),
         },
@@ -27,7 +27,8 @@ pub fn name_in(folder: &Path, song: &Path, seconds: f64) -> Result<String> {
         }
     };
     let is_free = |path: &Path| files::is_free_for(path, &bytes);
-    let copy = files::first_name(folder, &files::stem_of(song), extension, is_free);
+    let folder = chart.with_file_name("");
+    let copy = files::first_name(&folder, &files::stem_of(song), extension, is_free);
     if !copy.exists() {
         files::write(&copy, &bytes)?;
     }

@@ -117,6 +117,7 @@ fn only_a_wav_with_a_header_that_godot_refuses_is_written_again() {
     let folder = folder(&[("a.wav", &plain), ("b.wav", &extensible)]);
     let outcome = rhythm(&folder, "generate a.wav b.wav --bpm 60 --first-beat 0");
     assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+    assert!(outcome.out.contains("\nb-2.wav\n"), "{}", outcome.out);
     let audio = |chart| read(&folder, chart).info.audio;
     assert_eq!(audio("a-advanced.rchart"), "a.wav");
     assert_eq!(audio("b-advanced.rchart"), "b-2.wav");
