@@ -41,6 +41,9 @@ pub fn read_packed(path: &GString, limit_bytes: u64) -> Result<PackedByteArray, 
 
 /// Replaces a file, or leaves it as it was. A refusal names the path.
 pub fn write(path: &GString, bytes: &[u8]) -> Result<(), Invalid> {
+    if path.begins_with("content://") {
+        return write_document(path, bytes);
+    }
     // FileAccess cannot flush to the disk, and does not report a failed rename.
     let native = ProjectSettings::singleton()
         .globalize_path(path)
@@ -52,4 +55,12 @@ pub fn write(path: &GString, bytes: &[u8]) -> Result<(), Invalid> {
     }
     storage::write_atomically(native, bytes)
         .map_err(|error| Invalid(format!("cannot be written ({})", error.kind())).at(path))
+}
+
+/// Android's file dialog gives a document, which cannot be replaced by renaming.
+fn write_document(path: &GString, bytes: &[u8]) -> Result<(), Invalid> {
+    FileAccess::open(path, ModeFlags::WRITE)
+        .is_some_and(|mut file| file.store_buffer(&bytes.into()))
+        .then_some(())
+        .ok_or_else(|| Invalid("cannot be written".into()).at(path))
 }

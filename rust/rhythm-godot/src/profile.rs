@@ -3,8 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, ProjectSettings, Time};
+use godot::classes::{ProjectSettings, Time};
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::profile::{Best, Moment, Play, Profile};
@@ -138,13 +137,8 @@ impl RhythmProfile {
     /// Writes a copy for [method merge_from]. Returns why it could not, or an empty string.
     #[func]
     fn export_to(&self, path: GString) -> GString {
-        explain(self.profile.to_bytes().and_then(|bytes| {
-            if path.begins_with("content://") {
-                write_document(&path, bytes)
-            } else {
-                files::write(&path, &bytes)
-            }
-        }))
+        let bytes = self.profile.to_bytes();
+        explain(bytes.and_then(|bytes| files::write(&path, &bytes)))
     }
 
     /// Takes in an exported profile, and leaves its file alone. Returns why it was refused, or an
@@ -181,14 +175,6 @@ fn now() -> Moment {
         unix: time.get_unix_time_from_system() as i64,
         zone: minutes.unwrap_or(0) * 60,
     }
-}
-
-/// Android's file dialog gives a document, which cannot be replaced by renaming.
-fn write_document(path: &GString, bytes: Vec<u8>) -> Result<(), Invalid> {
-    FileAccess::open(path, ModeFlags::WRITE)
-        .is_some_and(|mut file| file.store_buffer(&bytes.into()))
-        .then_some(())
-        .ok_or_else(|| Invalid("cannot be written".into()).at(path))
 }
 
 fn explain(outcome: Result<(), Invalid>) -> GString {
