@@ -34,6 +34,7 @@ const CHART_PLAYER: &str = "Judge.chart_player";
 ///
 /// Wire it to a [ChartPlayer] and connect [signal judged]. It reads keys and gamepads by itself;
 /// for touch, use the addon's lanes or touch area, or call [method press] and [method release].
+/// A script on this node must not define `_input`, which would replace that reading.
 ///
 /// A result depends on the chart, the rules and the times of the inputs, and never on when frames
 /// happened. Each [method ChartPlayer.play] begins a new game; the totals stay until then.
