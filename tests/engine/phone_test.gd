@@ -40,7 +40,7 @@ func test_every_menu_keeps_its_buttons_clear_of_a_notch_and_goes_back():
 		await arrive_at(Stage.TITLE)
 
 
-func test_every_game_pauses_on_back_and_on_a_suspension_and_counts_back_in():
+func test_every_game_pauses_on_back_and_on_an_interruption_and_counts_back_in():
 	for game in ["lanes", "ring", "endless", "pulse"]:
 		if game == "ring":
 			await start([[400, 0]])
@@ -49,9 +49,13 @@ func test_every_game_pauses_on_back_and_on_a_suspension_and_counts_back_in():
 		var pause_menu = scene.find_child("PauseMenu")
 		var conductor = pause_menu.conductor
 		await until(conductor.is_playing)
-		for notice in [NOTIFICATION_WM_GO_BACK_REQUEST, NOTIFICATION_APPLICATION_PAUSED]:
+		var interruptions = [NOTIFICATION_APPLICATION_FOCUS_OUT, NOTIFICATION_APPLICATION_PAUSED]
+		for notice in [NOTIFICATION_WM_GO_BACK_REQUEST] + interruptions:
 			_tell(notice)
 			_tell(NOTIFICATION_APPLICATION_RESUMED)
+			_tell(NOTIFICATION_APPLICATION_FOCUS_IN)
+			Hands.tap_key(KEY_F12)
+			await frames()
 			assert_true(conductor.is_paused() and pause_menu.get_node("%Menu").visible, game)
 			_tell(NOTIFICATION_WM_GO_BACK_REQUEST)
 			assert_true(conductor.is_playing() and conductor.get_count_in() > 1.0, game)
