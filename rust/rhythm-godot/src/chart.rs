@@ -4,7 +4,7 @@ pub mod audio;
 mod draft;
 mod file;
 pub mod format;
-mod import;
+pub mod import;
 pub mod location;
 mod notes;
 mod song;

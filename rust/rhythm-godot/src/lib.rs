@@ -9,11 +9,11 @@ mod chart_player;
 mod conductor;
 mod data;
 mod files;
-mod first_import;
 mod generation;
 mod input;
 mod judge;
 mod link;
+mod plugin;
 mod profile;
 mod replay;
 mod report;
@@ -29,8 +29,10 @@ struct Rhythm;
 #[gdextension]
 unsafe impl ExtensionLibrary for Rhythm {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene {
-            chart::format::register();
+        match stage {
+            InitStage::Scene => chart::format::register(),
+            InitStage::Editor => plugin::add_importer_if_loaded_late(),
+            _ => {}
         }
     }
 

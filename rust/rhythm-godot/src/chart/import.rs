@@ -1,7 +1,7 @@
 //! Imports osu!mania, StepMania and MIDI files in the editor, with options in the Import dock.
 
 use godot::builtin::AnyDictionary;
-use godot::classes::{EditorPlugin, FileAccess, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
+use godot::classes::{FileAccess, IEditorImportPlugin, ResourceSaver};
 use godot::global::{Error, push_warning};
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
@@ -24,30 +24,8 @@ const SAVE_EXTENSION: &str = "res";
 const DEPENDENCY: &str = "_stream";
 
 #[derive(GodotClass)]
-#[class(tool, init, internal, base = EditorPlugin)]
-struct RhythmImportPlugin {
-    importer: Option<Gd<RhythmChartImporter>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for RhythmImportPlugin {
-    fn enter_tree(&mut self) {
-        let importer = RhythmChartImporter::new_gd();
-        self.base_mut().add_import_plugin(&importer);
-        self.importer = Some(importer);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(importer) = self.importer.take() {
-            self.base_mut().remove_import_plugin(&importer);
-        }
-    }
-}
-
-#[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorImportPlugin)]
-struct RhythmChartImporter;
+pub struct RhythmChartImporter;
 
 #[godot_api]
 impl IEditorImportPlugin for RhythmChartImporter {
