@@ -2,7 +2,7 @@
 extends "../support/test_case.gd"
 
 ## The chart editor's own, and the engine's glue.
-const PRIVATE = "^_|Loader$|Saver$|Import|Plugin$|Tap|Draft"
+const PRIVATE = "^_|(Loader|Saver|Importer|Plugin|Draft)$|^RhythmTap"
 
 
 func test_the_public_classes_are_as_they_were_released():
@@ -17,6 +17,17 @@ func test_the_public_classes_are_as_they_were_released():
 		assert_true(line in present, "this is gone, which breaks users' programs: " + line)
 	for line in present:
 		assert_true(line in listed, "if this is meant to be public, add it: " + line)
+
+
+## A scene stores only what differs from the defaults, so a new default would change users' levels.
+func _default_lines(name, properties, default_of):
+	var lines = []
+	for property in properties.filter(_is_public):
+		var value = default_of.call(property.name)
+		if property.usage & PROPERTY_USAGE_STORAGE and value != null and not value is Array:
+			var text = var_to_str(value).replace("\n", " ")
+			lines.append("%s default %s = %s" % [name, property.name, text])
+	return lines
 
 
 func _native_lines():
@@ -38,6 +49,11 @@ func _native_lines():
 			},
 			constants
 		)
+		lines += _default_lines(
+			name,
+			ClassDB.class_get_property_list(name, true),
+			func(property): return ClassDB.class_get_property_default_value(name, property)
+		)
 	lines.sort()
 	return lines
 
@@ -53,6 +69,10 @@ func _script_lines():
 				"signal": script.get_script_signal_list(),
 			}
 			lines += _class_lines(info.class, "%s, in %s" % [info.base, info.path], members, {})
+			var object = script.new()
+			lines += _default_lines(info.class, members["var"], object.get)
+			if object is Node:
+				object.free()
 			for constant in script.get_script_constant_map():
 				if not constant.begins_with("_"):
 					lines.append("%s const %s" % [info.class, constant])
@@ -84,7 +104,8 @@ func _signature(method):
 	for back in method.default_args.size():
 		arguments[-1 - back] += " = " + var_to_str(method.default_args[-1 - back])
 	var result = " -> " + _type(method.return) if method.return.type != TYPE_NIL else ""
-	return "%s(%s)%s" % [method.name, ", ".join(arguments), result]
+	var kind = ", static" if method.flags & METHOD_FLAG_STATIC else ""
+	return "%s(%s)%s%s" % [method.name, ", ".join(arguments), result, kind]
 
 
 func _typed(value):
@@ -92,4 +113,8 @@ func _typed(value):
 
 
 func _type(value):
+	if value.type == TYPE_NIL:
+		return "Variant"
+	if value.hint == PROPERTY_HINT_ARRAY_TYPE:
+		return "Array[%s]" % value.hint_string
 	return value.class_name if value.class_name else type_string(value.type)
