@@ -40,6 +40,8 @@ func test_the_picture_is_measured_in_silence_and_takes_its_share_of_the_sound():
 		await _press("Accept")
 		Hands.tap_key(KEY_ESCAPE)
 	assert_equal(_offsets(), ["170 ms", "30 ms"])
+	await _press("Reset")
+	assert_equal(_offsets(), ["0 ms", "0 ms"])
 
 
 func test_each_key_button_click_and_finger_is_one_tap():

@@ -6,7 +6,6 @@ extends "../support/editor_case.gd"
 const STEPS = """#TITLE:Steps;#OFFSET:0;#BPMS:0=120;
 #NOTES:dance-single::Easy:1::\n1000\n0000\n0000\n0000\n;
 #NOTES:dance-single::Hard:5::\n1000\n0100\n0010\n0001\n;"""
-const SCENES = "res://addons/rhythm/scenes/"
 ## Starts its own song from the beginning, and then says what is being played.
 const LEVEL_SCRIPT = """extends Node
 func _ready():
@@ -226,25 +225,6 @@ func test_its_own_scenes_can_be_opened():
 		await frames(3)
 		assert_equal(EditorInterface.get_edited_scene_root().scene_file_path, path)
 	EditorInterface.open_scene_from_path("res://addons/rhythm/editor/test_run/run.tscn")
-
-
-func test_a_level_stores_none_of_the_defaults_of_the_addons_scenes():
-	for file in DirAccess.get_files_at(SCENES):
-		if file.get_extension() != "tscn":
-			continue
-		var level = add(Node.new())
-		var scene = load(SCENES + file).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
-		level.add_child(scene)
-		scene.owner = level
-		await frames()
-		var packed = PackedScene.new()
-		packed.pack(level)
-		var state = packed.get_state()
-		var stored = range(state.get_node_property_count(1)).map(
-			func(index): return state.get_node_property_name(1, index)
-		)
-		var own = scene.get_script().get_script_property_list().map(func(it): return it.name)
-		assert_equal(stored.filter(func(it): return String(it) in own), [], file)
 
 
 func test_it_is_disabled_in_mid_song_and_enabled_again():

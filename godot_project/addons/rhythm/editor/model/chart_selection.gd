@@ -34,9 +34,7 @@ func _init(desk: Desk = null) -> void:
 
 
 func _get_property_list() -> Array[Dictionary]:
-	var list: Array[Dictionary] = [
-		{"name": _title, "type": TYPE_NIL, "usage": PROPERTY_USAGE_CATEGORY}
-	]
+	var list: Array[Dictionary] = []
 	var values: Dictionary = _get_values()
 	for field: StringName in FIELDS:
 		if values.has(field):
@@ -83,6 +81,8 @@ func refresh() -> void:
 		title = TITLES[_desk.mark.type]
 	if title != _title:
 		_title = title
+		# The inspector heads the properties with the name of their script.
+		get_script().resource_name = title
 		notify_property_list_changed()
 
 
