@@ -164,6 +164,20 @@ func test_playing_loops_the_selection_and_a_recorded_take_is_one_step():
 	assert_equal(rows_of(chart), [[60, 3, 0]])
 
 
+func test_a_recorded_key_comes_up_when_the_focus_goes():
+	var chart = await open(write_chart([[60, 3]]))
+	var conductor = part("Conductor")
+	type([KEY_R])
+	await until(func(): return conductor.get_song_time() > 0.0)
+	send_key(KEY_D, true)
+	await frames()
+	find_panel().notification(NOTIFICATION_WM_WINDOW_FOCUS_OUT)
+	var beat = conductor.get_beat()
+	await until(func(): return conductor.get_beat() > beat + 1.5)
+	type([KEY_D, KEY_SPACE])
+	assert_equal(chart.get_note_count(), 3, "the next press is a note of its own")
+
+
 func test_each_note_ticks_on_its_sample_in_every_pass_of_a_loop():
 	await open(write_chart([[0.5, 0], [0.5, 1], [1.5, 2]]))
 	var capture = AudioEffectCapture.new()

@@ -47,6 +47,11 @@ func _process(_delta: float) -> void:
 		come_forward()
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_WM_WINDOW_FOCUS_OUT and _recorder != null:
+		_recorder.lift_keys()
+
+
 ## Nothing runs before this, so the scene can be opened and edited like any other.
 func set_up(library: Library) -> void:
 	_library = library
@@ -59,6 +64,7 @@ func set_up(library: Library) -> void:
 	_files.set_up(desk, library, _transport)
 	_timing.set_up(desk, library, _transport)
 	_timeline.set_up(desk)
+	_timeline.focus_exited.connect(_recorder.lift_keys)
 	_problems.set_up(desk)
 	%Overview.set_up(desk, _timeline.camera)
 	%Overview.gui_input.connect(_on_overview_input)

@@ -61,6 +61,13 @@ func take_key(event: InputEventKey) -> bool:
 	return true
 
 
+## Ends the notes of the keys that are down, whose releases will not come.
+func lift_keys() -> void:
+	for lane: int in _downs:
+		_write(lane, _last_time)
+	_downs.clear()
+
+
 func _write(lane: int, up: float) -> void:
 	_desk.document.edit("Record Notes", _desk.draft.record_key.bind(lane, _downs[lane], up))
 
@@ -73,8 +80,6 @@ func _on_desk_changed() -> void:
 func _on_transport_changed() -> void:
 	if is_recording and not _transport.is_playing():
 		is_recording = false
-		for lane: int in _downs:
-			_write(lane, _last_time)
-		_downs.clear()
+		lift_keys()
 		_desk.said.emit("")
 		_desk.document.finish()
