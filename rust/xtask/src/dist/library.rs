@@ -42,6 +42,12 @@ pub fn build_libraries(workspace: &Workspace, platform: Platform) -> Result<Vec<
         let built = workspace.target().join(target).join("dist");
         let shipped = folder(workspace).join(platform.shipped_library(architecture));
         fs::copy(built.join(platform.library("rhythm_godot")), &shipped)?;
+        if target.ends_with("windows-gnu") {
+            // Debian 12's MinGW linker keeps the symbols though it is asked not to.
+            Command::new("x86_64-w64-mingw32-strip")
+                .arg(&shipped)
+                .run()?;
+        }
         Ok(shipped)
     };
     platform.targets().iter().map(build).collect()
