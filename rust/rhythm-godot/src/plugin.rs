@@ -21,8 +21,9 @@ struct RhythmImportPlugin {
 #[godot_api]
 impl IEditorPlugin for RhythmImportPlugin {
     fn enter_tree(&mut self) {
+        let was_loaded_late = IMPORTER.with_borrow(Option::is_some);
         add_importer(&mut self.base_mut());
-        if DisplayServer::singleton().get_name() == "headless" {
+        if was_loaded_late && DisplayServer::singleton().get_name() == "headless" {
             self.run_deferred_gd(|_| wait_for_help());
         }
     }
