@@ -4,6 +4,7 @@
 //! would be over before `is_action_just_pressed` could see it.
 
 mod display;
+mod window_frame;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -150,6 +151,9 @@ fn use_idle_time() {
     };
     while let Some(left) = end.map(|end| end - now()).filter(|left| *left > 0.0) {
         std::thread::sleep(Duration::from_secs_f64(left.min(SECONDS_BETWEEN_POLLS)));
+        if window_frame::is_in_use() {
+            break;
+        }
         {
             let mut watch = watch();
             watch.polls.poll(now());

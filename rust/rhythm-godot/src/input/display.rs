@@ -1,9 +1,15 @@
 //! What the display allows, and what drawing costs.
 
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
 use godot::classes::display_server::VSyncMode;
 use godot::classes::{DisplayServer, Engine, ProjectSettings, RenderingServer, SceneTree};
 use godot::prelude::*;
 use rhythm_core::input::Limit;
+
+/// Nothing says when a window has moved to another screen, or the screen to another mode.
+const REFRESH_RATE_KEPT: Duration = Duration::from_secs(2);
 
 /// What leaves frames idle, if anything does and input may be polled meanwhile.
 pub fn frame_limit() -> Option<Limit> {
@@ -18,9 +24,22 @@ pub fn frame_limit() -> Option<Limit> {
     if !waits_for_display {
         return timer.map(Limit::Timer);
     }
-    let display = period_of(server.screen_get_refresh_rate().into());
+    let display = period_of(refresh_rate(&server));
     let slowest = timer.into_iter().chain(display).reduce(f64::max);
     slowest.map(Limit::Vsync)
+}
+
+/// Asking is slow: Windows goes through the configuration of every display.
+fn refresh_rate(server: &DisplayServer) -> f64 {
+    thread_local! {
+        static KNOWN: Cell<Option<(f64, Instant)>> = const { Cell::new(None) };
+    }
+    let (rate, asked) = KNOWN
+        .get()
+        .filter(|(_, asked)| asked.elapsed() < REFRESH_RATE_KEPT)
+        .unwrap_or_else(|| (server.screen_get_refresh_rate().into(), Instant::now()));
+    KNOWN.set(Some((rate, asked)));
+    rate
 }
 
 fn can_poll(server: &DisplayServer, vsync: VSyncMode) -> bool {
