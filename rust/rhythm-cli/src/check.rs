@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::io::{BufWriter, Cursor, Write};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rhythm_analysis::Decoder;
 use rhythm_core::check::problems;
-use rhythm_core::format::Format;
 
 use crate::files::{has_extension, name_of};
 use crate::sources::{Audio, Source, Sources};
@@ -59,14 +58,14 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The length of a chart's audio, or nothing if it rightly has none.
 fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
-    let (name, decoder) = match source.audio(name) {
-        Audio::Unnamed if matches!(source.format, Format::Rchart | Format::Midi) => {
-            return Ok(None);
-        }
-        Audio::Unnamed => bail!("the audio is missing: the chart names none in its folder"),
-        Audio::Missing => bail!("the audio is missing: \"{name}\" is not in the chart's folder"),
+    if name.is_empty() {
+        let cause = "the audio is missing: the chart names none in its folder";
+        ensure!(!source.format.needs_audio(), cause);
+        return Ok(None);
+    }
+    let (name, decoder) = match source.audio(name).context("the audio is missing")? {
         Audio::File(path) => (name_of(&path), Decoder::open(&path)),
-        Audio::Packed(bytes) => (name.into(), Decoder::new(Cursor::new(bytes.to_vec()))),
+        Audio::Packed(bytes) => (name.into(), Decoder::new(Cursor::new(bytes))),
     };
     let measure = || {
         let (mut decoder, mut samples) = (decoder?, 0);

@@ -6,6 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, ensure};
+use rhythm_core::files::Disk;
+use rhythm_core::files::names::fold;
+use rhythm_core::library::Location;
 use rhythm_core::storage::write_atomically;
 
 /// The paths that a run has given out.
@@ -15,7 +18,7 @@ pub struct Taken(HashSet<String>);
 impl Taken {
     /// Whether `path` was still free. Many file systems hold names that differ in case to be one.
     pub fn claim(&mut self, path: &Path) -> bool {
-        self.0.insert(path.to_string_lossy().to_lowercase())
+        self.0.insert(fold(&path.to_string_lossy()))
     }
 }
 
@@ -35,12 +38,6 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 pub fn folder_of(file: &Path) -> io::Result<PathBuf> {
     Ok(std::path::absolute(file)?.with_file_name(""))
-}
-
-/// The root of the Godot project that `folder` is in.
-pub fn project_of(folder: &Path) -> Option<&Path> {
-    let mut ancestors = folder.ancestors();
-    ancestors.find(|it| it.join("project.godot").is_file())
 }
 
 /// Whether a path to write to means a folder. If it does not, it must end in `extension`.
@@ -63,21 +60,22 @@ pub fn check_replaceable(path: &Path, force: bool) -> Result<()> {
     Ok(())
 }
 
-/// The first of `stem`, `stem-2` and so on that will do.
-pub fn first_name(
-    folder: &Path,
-    stem: &str,
-    extension: &str,
-    mut will_do: impl FnMut(&Path) -> bool,
-) -> PathBuf {
-    let mut path = folder.join(format!("{stem}.{extension}"));
-    for number in 2.. {
-        if will_do(&path) {
-            break;
-        }
-        path = folder.join(format!("{stem}-{number}.{extension}"));
+/// The files as a game would see them from `folder`, and the place of a chart that is saved there.
+pub fn location_of(folder: &Path) -> Result<(Disk, Location)> {
+    let disk = Disk::around(folder);
+    let location = Location::new(disk.path_of(folder)?);
+    Ok((disk, location))
+}
+
+/// Copies a sound into `folder`, unless it is there already, and gives its name there. No other file
+/// is ever replaced.
+pub fn copy_into(folder: &Path, name: &str, bytes: &[u8]) -> Result<String> {
+    let (disk, location) = location_of(&Path::new(".").join(folder))?;
+    let (name, is_there) = location.name_for_copy(&disk, name, '-', bytes, |_| true);
+    if !is_there {
+        write(&folder.join(&name), bytes)?;
     }
-    path
+    Ok(name)
 }
 
 pub fn is_free_for(path: &Path, bytes: &[u8]) -> bool {

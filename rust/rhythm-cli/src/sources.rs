@@ -1,14 +1,16 @@
 //! The chart files that a command was given, and their audio.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
-use rhythm_core::format::{Format, MidiOptions, PitchMap, Song};
+use anyhow::{Error, Result, anyhow};
+use rhythm_core::files::names::is_junk;
+use rhythm_core::files::{Disk, Files, join, split};
+use rhythm_core::format::{Format, MidiOptions, PitchMap, Song, unpack};
+use rhythm_core::library::{self, Location};
 use walkdir::WalkDir;
 
 use crate::batch::{self, warn};
-use crate::files::{folder_of, name_of, project_of};
+use crate::files::{folder_of, name_of};
 
 #[derive(clap::Args)]
 pub struct Sources {
@@ -33,14 +35,25 @@ pub struct Source {
     pub subfolder: PathBuf,
     pub format: Format,
     pub song: Song,
+    disk: Disk,
+    location: Location,
+    /// Its name in the folder of `location`.
+    name: String,
 }
 
 /// Where a chart's audio is.
-pub enum Audio<'a> {
-    Unnamed,
-    Missing,
+pub enum Audio {
     File(PathBuf),
-    Packed(&'a [u8]),
+    Packed(Vec<u8>),
+}
+
+impl Audio {
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
+        match self {
+            Self::File(path) => Ok(std::fs::read(path)?),
+            Self::Packed(bytes) => Ok(bytes),
+        }
+    }
 }
 
 impl Sources {
@@ -60,7 +73,8 @@ impl Sources {
 /// A file to read, or a place that could not be searched.
 struct Found {
     path: PathBuf,
-    subfolder: Result<PathBuf, String>,
+    /// The folder that was searched, if any, which is the library of the charts in it.
+    root: Result<Option<PathBuf>, String>,
 }
 
 impl AsRef<Path> for Found {
@@ -71,21 +85,22 @@ impl AsRef<Path> for Found {
 
 /// Each chart file at or under `root`.
 fn find(root: &Path) -> Vec<Found> {
-    let at = |path: &Path, subfolder| Found {
+    let at = |path: &Path, root| Found {
         path: path.into(),
-        subfolder,
+        root,
     };
     if !root.is_dir() {
-        return vec![at(root, Ok(PathBuf::new()))];
+        return vec![at(root, Ok(None))];
     }
     let walk = WalkDir::new(root).sort_by_file_name().into_iter();
-    let is_shown = |it: &walkdir::DirEntry| it.depth() == 0 || !name_of(it.path()).starts_with('.');
+    let is_shown = |it: &walkdir::DirEntry| {
+        it.depth() == 0 || !is_junk(&name_of(it.path()), it.file_type().is_dir())
+    };
     let mut found = Vec::new();
     for entry in walk.filter_entry(is_shown) {
         match entry.map(walkdir::DirEntry::into_path) {
             Ok(path) if !path.is_dir() && Format::of(&name_of(&path)).is_ok() => {
-                let subfolder = path.parent().and_then(|it| it.strip_prefix(root).ok());
-                found.push(at(&path, Ok(subfolder.unwrap_or(Path::new("")).into())));
+                found.push(at(&path, Ok(Some(root.into()))));
             }
             Ok(_) => {}
             Err(error) => found.push(at(error.path().unwrap_or(root), Err(error.to_string()))),
@@ -98,68 +113,41 @@ fn find(root: &Path) -> Vec<Found> {
 }
 
 impl Source {
-    fn read(Found { path, subfolder }: &Found, midi: &MidiOptions) -> Result<Self> {
-        let subfolder = subfolder.clone().map_err(Error::msg)?;
-        let metadata = path.metadata()?;
-        ensure!(metadata.is_file(), "this is not an ordinary file");
-        let format = Format::of(&name_of(path))?;
-        format.check_size(metadata.len())?;
-        let source = Self {
+    fn read(Found { path, root }: &Found, midi: &MidiOptions) -> Result<Self> {
+        let root = root.clone().map_err(Error::msg)?;
+        let disk = Disk::around(&folder_of(path)?);
+        let full = disk.path_of_file(path)?;
+        let (folder, name) = split(&full);
+        let library = root.as_ref().map(|root| disk.path_of(root)).transpose()?;
+        let location = Location {
+            folder: folder.into(),
+            library: library.unwrap_or_default(),
+        };
+        let song = library::open(&disk, &location, name, midi)?;
+        song.warnings.iter().for_each(|warning| warn(path, warning));
+        let subfolder = root.and_then(|root| path.parent()?.strip_prefix(root).ok());
+        Ok(Self {
             path: path.into(),
-            subfolder,
-            format,
-            song: format.read(&fs::read(path)?, midi)?,
-        };
-        source
-            .song
-            .warnings
-            .iter()
-            .for_each(|warning| warn(path, warning));
-        Ok(source)
-    }
-
-    /// Finds the audio that one of its charts names.
-    pub fn audio(&self, name: &str) -> Audio<'_> {
-        let file = |path: Option<PathBuf>| path.filter(|it| it.is_file()).map(Audio::File);
-        let found = match self.format {
-            Format::Osz => self.song.packed_audio.get(name).map(|it| Audio::Packed(it)),
-            Format::Rchart => file(self.audio_as_named(name)),
-            _ => file(self.audio_beside(name)),
-        };
-        found.unwrap_or(if name.is_empty() {
-            Audio::Unnamed
-        } else {
-            Audio::Missing
+            subfolder: subfolder.map(PathBuf::from).unwrap_or_default(),
+            format: Format::of(name)?,
+            name: name.into(),
+            song,
+            disk,
+            location,
         })
     }
 
-    fn audio_beside(&self, name: &str) -> Option<PathBuf> {
-        let folder = folder_of(&self.path).ok()?;
-        let list = |subfolder: &str| {
-            let entries = fs::read_dir(folder.join(subfolder)).into_iter().flatten();
-            entries.flatten().map(|it| name_of(&it.path())).collect()
-        };
-        let found = self.format.find_audio(name, &name_of(&self.path), list)?;
-        Some(folder.join(found))
-    }
-
-    /// The game takes an `.rchart` at its word, and lets one in a project name any audio there.
-    fn audio_as_named(&self, name: &str) -> Option<PathBuf> {
-        let folder = folder_of(&self.path).ok()?.canonicalize().ok()?;
-        let project = project_of(&folder);
-        let name = name.replace('\\', "/");
-        let (mut path, steps) = match name.strip_prefix("res://") {
-            Some(steps) => (project?.to_owned(), steps),
-            None => (folder.clone(), name.as_str()),
-        };
-        for step in Path::new(steps).components() {
-            match step {
-                Component::Normal(step) => path.push(step),
-                Component::CurDir => {}
-                Component::ParentDir if path != project? => path = path.parent()?.into(),
-                _ => return None,
-            }
+    /// The audio that one of its charts names. A refusal begins with the name.
+    pub fn audio(&self, name: &str) -> Result<Audio> {
+        if self.song.packed_audio.contains(name) {
+            let mut pack = self.disk.open(&join(&self.location.folder, &self.name))?;
+            let bytes = unpack(&mut *pack, name);
+            return Ok(Audio::Packed(
+                bytes.map_err(|it| it.at(format!("\"{name}\"")))?,
+            ));
         }
-        Some(path)
+        let path = self.location.resolve(&self.disk, name)?;
+        let file = self.disk.on_disk(&path).filter(|file| file.is_file());
+        (file.map(Audio::File)).ok_or_else(|| anyhow!("\"{name}\" is not in the chart's folder"))
     }
 }

@@ -8,7 +8,7 @@ mod practice;
 mod scroll;
 
 use crate::Invalid;
-use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
+use crate::tempo::{Addition, BEAT_RANGE, TIME_RANGE, TempoMap};
 
 pub(crate) use diff::Diff;
 pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
@@ -48,6 +48,25 @@ pub struct Chart {
     notes: Vec<Note>,
     cues: Vec<Cue>,
     scroll_speeds: Vec<ScrollSpeed>,
+    longest_hold: LongestHold,
+}
+
+/// A length in beats that no note exceeds, if one is known. It is no part of what makes charts equal.
+#[derive(Debug, Clone, Default)]
+struct LongestHold(Option<f64>);
+
+impl PartialEq for LongestHold {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl LongestHold {
+    fn include<'a>(&mut self, notes: impl IntoIterator<Item = &'a Note>) {
+        if let Some(longest) = &mut self.0 {
+            *longest = (notes.into_iter().map(|note| note.length)).fold(*longest, f64::max);
+        }
+    }
 }
 
 impl Default for Chart {
@@ -59,6 +78,7 @@ impl Default for Chart {
             notes: Vec::new(),
             cues: Vec::new(),
             scroll_speeds: Vec::new(),
+            longest_hold: LongestHold::default(),
         }
     }
 }
@@ -110,6 +130,23 @@ impl Chart {
         Ok(())
     }
 
+    /// Adds to the tempo map, unless that would put a note or a cue outside the times allowed. Many
+    /// additions, in any order, take about linear time.
+    pub fn add_timing(&mut self, addition: Addition) -> Result<(), Invalid> {
+        let lengths = self.notes.iter().map(|note| note.length);
+        let longest = *(self.longest_hold.0).get_or_insert_with(|| lengths.fold(0.0, f64::max));
+        let notes = ends(&self.notes).map(|note| note.beat.abs() + longest);
+        let cues = ends(&self.cues).map(|cue| cue.beat.abs());
+        let speeds = ends(&self.scroll_speeds).map(|change| change.beat.abs());
+        let furthest = notes.chain(cues).chain(speeds).fold(0.0, f64::max);
+        if TIME_RANGE.contains(&self.tempo.most_seconds_to(furthest, addition)) {
+            return self.tempo.add(addition);
+        }
+        let mut tempo = self.tempo.clone();
+        tempo.add(addition)?;
+        self.set_tempo(tempo)
+    }
+
     /// Passes on a lane number that this chart has.
     pub fn check_lane(&self, lane: i64) -> Result<usize, Invalid> {
         Invalid::unless_within("lane", lane, 0..=self.lanes as i64 - 1).map(|lane| lane as usize)
@@ -133,6 +170,7 @@ impl Chart {
                 .map_err(|error| error.at(format!("notes[{index}]")))?;
         }
         notes.sort_by(Note::order);
+        self.longest_hold.include(&notes);
         self.notes = notes;
         Ok(())
     }
@@ -155,6 +193,7 @@ impl Chart {
         let index = self
             .notes
             .partition_point(|other| other.order(&note).is_le());
+        self.longest_hold.include([&note]);
         self.notes.insert(index, note);
         Ok(index)
     }
@@ -215,6 +254,10 @@ impl Chart {
         Invalid::unless_within(name, beat, BEAT_RANGE)?;
         check_time(&self.tempo, beat)
     }
+}
+
+fn ends<T>(list: &[T]) -> impl Iterator<Item = &T> {
+    list.first().into_iter().chain(list.last())
 }
 
 fn check_time(tempo: &TempoMap, beat: f64) -> Result<(), Invalid> {

@@ -3,24 +3,30 @@
 //! Readers take bytes and give charts in beats. What they leave out is counted in a warning, and
 //! a refusal names the place and the cause. The caller adds the file's name to both.
 
-mod audio;
+mod archive;
 mod midi;
 mod osu;
 mod pack;
 mod speeds;
 mod stepmania;
+mod table;
 mod tally;
 mod text;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::io::{Cursor, Read, SeekFrom};
 
-use crate::chart::{self, Chart};
+use crate::chart::{Chart, check_file_size};
+use crate::files::names::{first_free, fold};
+use crate::files::{Reader, unreadable};
 use crate::{Invalid, storage};
+use table::Writer;
 
-pub use audio::{is_audio, within_folder};
 pub use midi::{MidiOptions, PitchMap};
 pub use osu::write_osu;
+pub use pack::unpack;
 pub use stepmania::write_ssc;
+pub use table::{AudioSearch, Format};
 
 /// The most charts that one file may hold.
 const MAX_CHARTS: usize = 1024;
@@ -31,23 +37,6 @@ const MAX_SECONDS: f64 = 86_400.0;
 /// The tempo that stands for a warp: its beats pass in no time that could be noticed.
 const WARP_BPM: f64 = *crate::tempo::BPM_RANGE.end();
 
-/// A kind of file that holds charts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    /// Rhythm's own.
-    Rchart,
-    /// One osu!mania difficulty.
-    Osu,
-    /// A zip of osu! difficulties with their audio.
-    Osz,
-    /// StepMania's older format.
-    Sm,
-    /// StepMania's newer format.
-    Ssc,
-    /// A standard MIDI file.
-    Midi,
-}
-
 /// All that one file holds.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Song {
@@ -55,8 +44,8 @@ pub struct Song {
     pub charts: Vec<Chart>,
     /// What was left out or changed, with counts and places.
     pub warnings: Vec<String>,
-    /// The audio inside a pack, by the name that its charts have for it.
-    pub packed_audio: BTreeMap<String, Vec<u8>>,
+    /// The charts' audio that is inside the file itself, from which [`unpack`] takes it.
+    pub packed_audio: BTreeSet<String>,
     /// What the charts so far count toward [`MAX_ENTRIES`].
     entries: usize,
 }
@@ -70,59 +59,70 @@ pub struct Written {
     pub warnings: Vec<String>,
 }
 
+/// What a format's reader is given.
+struct Input<'a> {
+    file: &'a mut dyn Reader,
+    length: u64,
+    midi: &'a MidiOptions,
+}
+
+impl Input<'_> {
+    fn bytes(&mut self) -> Result<Vec<u8>, Invalid> {
+        let mut bytes = Vec::with_capacity(self.length as usize);
+        let read = (&mut self.file).take(self.length).read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(unreadable)
+    }
+}
+
 impl Format {
-    /// Each file name ending, without its dot.
-    pub const EXTENSIONS: [(&str, Self); 7] = [
-        (chart::EXTENSION, Self::Rchart),
-        ("osu", Self::Osu),
-        ("osz", Self::Osz),
-        ("sm", Self::Sm),
-        ("ssc", Self::Ssc),
-        ("mid", Self::Midi),
-        ("midi", Self::Midi),
-    ];
-
-    /// The format that a file's name stands for, in any letter case.
-    pub fn of(file_name: &str) -> Result<Self, Invalid> {
-        let (_, ending) = audio::split_extension(file_name);
-        let mut known = Self::EXTENSIONS.into_iter();
-        match known.find(|(extension, _)| ending.eq_ignore_ascii_case(extension)) {
-            Some((_, format)) => Ok(format),
-            None => Err(Invalid(
-                "a chart's name must end in .rchart, .osu, .osz, .sm, .ssc or .mid".into(),
-            )),
-        }
-    }
-
-    /// The largest file that is read.
-    pub fn max_bytes(self) -> u64 {
-        match self {
-            Self::Osz => pack::MAX_BYTES,
-            _ => chart::MAX_FILE_BYTES,
-        }
-    }
-
-    /// Refuses a file by its size, so that a caller need not read it first.
-    pub fn check_size(self, bytes: u64) -> Result<(), Invalid> {
-        storage::check_size("the file", bytes, self.max_bytes())
-    }
-
-    /// Reads a file's bytes. Only [`Format::Midi`] heeds `midi`.
+    /// Reads a file's bytes. Only a format that [has pitches](Self::has_pitches) heeds `midi`.
     pub fn read(self, bytes: &[u8], midi: &MidiOptions) -> Result<Song, Invalid> {
-        self.check_size(bytes.len() as u64)?;
-        let mut song = match self {
-            Self::Rchart => Song {
-                charts: vec![Chart::from_rchart(bytes)?],
-                ..Song::default()
-            },
-            Self::Osu => osu::read(bytes)?,
-            Self::Osz => pack::read(bytes)?,
-            Self::Sm | Self::Ssc => stepmania::read(bytes, self)?,
-            Self::Midi => midi::read(bytes, midi)?,
-        };
-        song.number_namesakes();
+        self.read_from(&mut Cursor::new(bytes), midi)
+    }
+
+    /// Reads as much of an open file as its charts take.
+    pub fn read_from(self, file: &mut dyn Reader, midi: &MidiOptions) -> Result<Song, Invalid> {
+        let length = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
+        storage::check_size("the file", length, self.row().max_bytes)?;
+        file.rewind().map_err(unreadable)?;
+        let mut song = (self.row().read)(Input { file, length, midi })?;
+        song.number_repeated_difficulties();
         Ok(song)
     }
+
+    /// The files that hold `song`, each with a name made from `stem`, without its ending.
+    pub fn write(self, song: &Song, stem: &str) -> Result<Vec<(String, Written)>, Invalid> {
+        match self.row().write {
+            Some(Writer::EachChart(write)) => {
+                let named = song.file_stems(stem).into_iter().zip(&song.charts);
+                named
+                    .map(|(stem, chart)| Ok((stem, write(chart)?)))
+                    .collect()
+            }
+            Some(Writer::WholeSong(write)) => Ok(vec![(stem.into(), write(&song.charts)?)]),
+            None => Err(Invalid(format!(
+                ".{} files cannot be written",
+                self.extension()
+            ))),
+        }
+    }
+}
+
+fn read_rchart(mut input: Input) -> Result<Song, Invalid> {
+    Ok(Song {
+        charts: vec![Chart::from_rchart(&input.bytes()?)?],
+        ..Song::default()
+    })
+}
+
+/// A chart as an `.rchart` file, unless that would be too large to read again.
+pub fn write_rchart(chart: &Chart) -> Result<Written, Invalid> {
+    let text = chart.to_rchart();
+    check_file_size(text.len() as u64)?;
+    Ok(Written {
+        text,
+        warnings: Vec::new(),
+    })
 }
 
 impl Song {
@@ -140,7 +140,7 @@ impl Song {
                 .into_iter()
                 .chain(words.filter(|it| !it.is_empty()))
                 .collect();
-            numbered(&parts.join("-"), '-', &mut taken)
+            first_free(&parts.join("-"), '-', "", |name| taken.insert(fold(name)))
         };
         self.charts.iter().map(name).collect()
     }
@@ -164,22 +164,20 @@ impl Song {
         Ok(())
     }
 
-    fn number_namesakes(&mut self) {
+    fn number_repeated_difficulties(&mut self) {
         let mut taken = HashSet::new();
         for name in self.charts.iter_mut().map(|it| &mut it.info.difficulty) {
-            *name = numbered(name, ' ', &mut taken);
+            let numbered = first_free(name, ' ', "", |it| taken.insert(it.trim().to_lowercase()));
+            if numbered != *name {
+                *name = numbered.trim_start().into();
+            }
         }
     }
 }
 
-/// `plain`, with a number after it if it is taken.
-fn numbered(plain: &str, separator: char, taken: &mut HashSet<String>) -> String {
-    let (mut name, mut number) = (plain.to_owned(), 1);
-    while !taken.insert(name.to_lowercase()) {
-        number += 1;
-        name = format!("{plain}{separator}{number}").trim_start().into();
-    }
-    name
+/// The warning that a chart plays another file than the one it names.
+pub(crate) fn used_instead(stated: &str, found: &str) -> String {
+    format!("the audio \"{stated}\" is missing, so \"{found}\" is played instead")
 }
 
 fn check_chart_count(count: usize) -> Result<(), Invalid> {

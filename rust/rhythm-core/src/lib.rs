@@ -4,6 +4,7 @@
 //!
 //! - [`tempo`] and [`chart`] say when notes are due.
 //! - [`mod@format`] reads and writes other programs' charts, and [`check`] finds faults in any chart.
+//! - [`library`] finds charts and their audio among a player's [`files`].
 //! - [`edit`] changes a chart, and can take any change back.
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
@@ -16,10 +17,12 @@ pub mod chart;
 pub mod check;
 pub mod clock;
 pub mod edit;
+pub mod files;
 pub mod format;
 pub mod input;
 pub mod json;
 pub mod judge;
+pub mod library;
 pub mod playback;
 pub mod profile;
 pub mod rules;

@@ -1,15 +1,19 @@
 //! The map between beats and song time: tempo changes, meters and pauses.
 
+mod additions;
 mod bars;
 mod timing;
 
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Invalid;
+use additions::Extremes;
 use bars::{Meter, meters};
 
+pub use additions::Addition;
 pub use timing::{Pause, TempoChange, Timing};
 
 /// The tempos allowed. The top is far past music, because charts use it to skip beats.
@@ -26,7 +30,7 @@ pub const SAME_BEAT: f64 = 1e-9;
 
 /// A beat at which something changes, with all that is needed to go on from it.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Knot {
+struct Anchor {
     beat: f64,
     reached: f64,
     delay: f64,
@@ -34,7 +38,7 @@ struct Knot {
     seconds_per_beat: f64,
 }
 
-impl Knot {
+impl Anchor {
     fn left(&self) -> f64 {
         self.reached + self.delay + self.stop
     }
@@ -45,12 +49,39 @@ impl Knot {
 }
 
 /// A checked [`Timing`], prepared for quick look-ups in both directions.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Timing", into = "Timing")]
 pub struct TempoMap {
+    tables: Tables,
+    /// What was added out of order, and is not in `tables` yet.
+    added: Vec<Addition>,
+    /// `tables` with `added` in them, made by the first look-up that needs them.
+    merged: OnceLock<Box<Tables>>,
+    extremes: Extremes,
+}
+
+/// A sorted [`Timing`], and what is worked out from it.
+#[derive(Debug, Clone)]
+struct Tables {
     timing: Timing,
-    knots: Vec<Knot>,
+    anchors: Vec<Anchor>,
     meters: Vec<Meter>,
+}
+
+impl Tables {
+    fn of(timing: Timing) -> Self {
+        Self {
+            anchors: anchors(&timing),
+            meters: meters(&timing.changes),
+            timing,
+        }
+    }
+}
+
+impl PartialEq for TempoMap {
+    fn eq(&self, other: &Self) -> bool {
+        self.timing() == other.timing()
+    }
 }
 
 impl Default for TempoMap {
@@ -64,7 +95,7 @@ impl Default for TempoMap {
 
 impl From<TempoMap> for Timing {
     fn from(map: TempoMap) -> Self {
-        map.timing
+        map.timing().clone()
     }
 }
 
@@ -92,33 +123,30 @@ impl TempoMap {
 
     fn prepare(timing: Timing) -> Self {
         Self {
-            knots: knots(&timing),
-            meters: meters(&timing.changes),
-            timing,
+            extremes: Extremes::of(&timing),
+            tables: Tables::of(timing),
+            added: Vec::new(),
+            merged: OnceLock::new(),
         }
     }
 
     /// The map as its author states it, sorted by beat.
     pub fn timing(&self) -> &Timing {
-        &self.timing
+        &self.tables().timing
     }
 
     /// This map with `change` made to its timing.
     pub fn edited(&self, change: impl FnOnce(&mut Timing)) -> Result<Self, Invalid> {
-        let mut timing = self.timing.clone();
+        let mut timing = self.timing().clone();
         change(&mut timing);
         timing.try_into()
     }
 
     /// This map with one more change. It replaces any on its beat, whose meter stays unless stated.
-    pub fn with_change(&self, mut change: TempoChange) -> Result<Self, Invalid> {
-        change.check()?;
-        self.edited(|timing| {
-            for old in timing.changes.extract_if(.., |old| old.beat == change.beat) {
-                change.beats_per_bar = change.beats_per_bar.or(old.beats_per_bar);
-            }
-            timing.changes.push(change);
-        })
+    pub fn with_change(&self, change: TempoChange) -> Result<Self, Invalid> {
+        let mut map = self.clone();
+        map.add(Addition::Change(change))?;
+        Ok(map)
     }
 
     /// Makes `bpm` hold from `beat` to the end. Earlier beats, pauses and meters stay. A change after
@@ -129,29 +157,17 @@ impl TempoMap {
         if self.keeps_tempo_from(beat, bpm) {
             return Ok(());
         }
-        match self
-            .knots
-            .last()
-            .filter(|last| beat - last.beat > SAME_BEAT)
-        {
-            Some(last) => {
-                self.knots.push(Knot {
-                    beat,
-                    reached: last.reaches(beat),
-                    delay: 0.0,
-                    stop: 0.0,
-                    seconds_per_beat: 60.0 / bpm,
-                });
-                self.timing.changes.push(change);
-            }
-            None => *self = self.rewritten_from(beat, bpm)?,
+        let last = self.tables().anchors.last();
+        if last.is_some_and(|last| beat - last.beat > SAME_BEAT) {
+            return self.add(Addition::Change(change));
         }
+        *self = self.rewritten_from(beat, bpm)?;
         Ok(())
     }
 
     /// Whether `bpm` holds from `beat` to the end.
     pub(crate) fn keeps_tempo_from(&self, beat: f64, bpm: f64) -> bool {
-        let changes = self.timing.changes.iter().rev();
+        let changes = self.timing().changes.iter().rev();
         let mut later = changes.take_while(|change| change.beat > beat);
         self.bpm_at(beat) == bpm && later.all(|change| change.bpm == bpm)
     }
@@ -184,38 +200,36 @@ impl TempoMap {
 
     /// The song time at which a note on `beat` is due.
     pub fn beat_to_time(&self, beat: f64) -> f64 {
-        let passed = self
-            .knots
-            .partition_point(|knot| knot.beat <= beat + SAME_BEAT);
-        let knot = &self.knots[passed.saturating_sub(1)];
-        let beats = beat - knot.beat;
+        let anchors = &self.tables().anchors;
+        let passed = anchors.partition_point(|anchor| anchor.beat <= beat + SAME_BEAT);
+        let anchor = &anchors[passed.saturating_sub(1)];
+        let beats = beat - anchor.beat;
         if beats.abs() <= SAME_BEAT {
-            knot.reached + knot.delay
+            anchor.reached + anchor.delay
         } else if beats < 0.0 {
-            knot.reached + beats * knot.seconds_per_beat
+            anchor.reached + beats * anchor.seconds_per_beat
         } else {
-            knot.reaches(beat)
+            anchor.reaches(beat)
         }
     }
 
     /// The beat at a song time. It stands still through a pause.
     pub fn time_to_beat(&self, time: f64) -> f64 {
-        let passed = self.knots.partition_point(|knot| knot.reached <= time);
-        let knot = &self.knots[passed.saturating_sub(1)];
-        knot.beat + (time - time.clamp(knot.reached, knot.left())) / knot.seconds_per_beat
+        let anchors = &self.tables().anchors;
+        let passed = anchors.partition_point(|anchor| anchor.reached <= time);
+        let anchor = &anchors[passed.saturating_sub(1)];
+        anchor.beat + (time - time.clamp(anchor.reached, anchor.left())) / anchor.seconds_per_beat
     }
 
     /// The tempo that holds at `beat`.
     pub fn bpm_at(&self, beat: f64) -> f64 {
-        let passed = self
-            .timing
-            .changes
-            .partition_point(|change| change.beat <= beat);
-        self.timing.changes[passed.saturating_sub(1)].bpm
+        let changes = &self.timing().changes;
+        let passed = changes.partition_point(|change| change.beat <= beat);
+        changes[passed.saturating_sub(1)].bpm
     }
 }
 
-fn knots(timing: &Timing) -> Vec<Knot> {
+fn anchors(timing: &Timing) -> Vec<Anchor> {
     let pauses = timing
         .stops
         .iter()
@@ -229,7 +243,7 @@ fn knots(timing: &Timing) -> Vec<Knot> {
     let mut changes = timing.changes.iter().peekable();
     let mut pauses = [&timing.delays, &timing.stops].map(|list| list.iter().peekable());
     let mut bpm = timing.changes[0].bpm;
-    let mut knots: Vec<Knot> = Vec::with_capacity(beats.len());
+    let mut anchors: Vec<Anchor> = Vec::with_capacity(beats.len());
     for beat in beats {
         let reach = beat + SAME_BEAT;
         while let Some(change) = changes.next_if(|change| change.beat <= reach) {
@@ -239,20 +253,20 @@ fn knots(timing: &Timing) -> Vec<Knot> {
             std::iter::from_fn(|| list.next_if(|pause| pause.beat <= reach))
                 .fold(0.0, |sum, pause| sum + pause.seconds)
         });
-        let reached = knots.last().map_or(0.0, |last| last.reaches(beat));
-        knots.push(Knot {
+        let reached = anchors.last().map_or(0.0, |last| last.reaches(beat));
+        anchors.push(Anchor {
             beat,
             reached,
             delay,
             stop,
             seconds_per_beat: 60.0 / bpm,
         });
-        // Later knots follow from this one, so one added in play has the very same time.
+        // Later anchors follow from this one, so one added in play has the very same time.
         if beat.abs() <= SAME_BEAT {
-            for knot in &mut knots {
-                knot.reached = knot.reached - reached + timing.first_beat;
+            for anchor in &mut anchors {
+                anchor.reached = anchor.reached - reached + timing.first_beat;
             }
         }
     }
-    knots
+    anchors
 }

@@ -16,7 +16,9 @@ use std::sync::Arc;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, Info, MAX_LANES};
-use rhythm_core::tempo::{METER_RANGE, TIME_RANGE, TempoChange, TempoMap};
+use rhythm_core::files::names::is_full;
+use rhythm_core::library::Location;
+use rhythm_core::tempo::{Addition, METER_RANGE, TIME_RANGE, TempoChange, TempoMap};
 
 use crate::report::OrReport;
 pub use notes::{data_of, note_at};
@@ -73,13 +75,15 @@ pub struct RhythmChart {
     json: PhantomVar<GString>,
     #[var(rename = _folder, get = get_folder, set = set_folder, usage_flags = [STORAGE, INTERNAL])]
     folder: PhantomVar<GString>,
+    #[var(rename = _library, get = get_library, set = set_library, usage_flags = [STORAGE, INTERNAL])]
+    library: PhantomVar<GString>,
     // Audio with no file that Godot can load: see `audio::pack`.
     #[var(rename = _packed_audio, get = get_packed_audio, set = set_packed_audio, usage_flags = [STORAGE, INTERNAL])]
     packed_audio: Option<Gd<Resource>>,
 
     chart: Arc<Chart>,
-    /// The folder that `audio` was written for; empty if a script or the inspector named it in full.
-    origin: String,
+    /// The place that `audio` was written for; empty if a script or the inspector named it in full.
+    origin: Location,
     /// Stored text that could not be read, kept so that saving its scene does not destroy it.
     unreadable: Option<GString>,
     stream: audio::Cache,
@@ -149,8 +153,8 @@ impl RhythmChart {
         let audio = location::without_uid(&audio);
         if audio != self.chart.info.audio {
             self.packed_audio = None;
-            if location::is_full(&audio) {
-                self.origin.clear();
+            if is_full(&audio) {
+                self.origin = Location::default();
             }
         }
         self.stream = audio::Cache::default();
@@ -187,7 +191,8 @@ impl RhythmChart {
 
     #[func]
     fn set_bpm(&mut self, bpm: f64) {
-        self.edit_tempo(CLASS, |tempo| tempo.with_change(TempoChange::new(0.0, bpm)));
+        let change = Addition::Change(TempoChange::new(0.0, bpm));
+        self.edit(CLASS, |chart| chart.add_timing(change));
     }
 
     #[func]
@@ -197,8 +202,8 @@ impl RhythmChart {
 
     #[func]
     fn set_first_beat(&mut self, song_time: f64) {
-        self.edit_tempo(CLASS, |tempo| {
-            tempo.edited(|timing| timing.first_beat = song_time)
+        self.edit(CLASS, |chart| {
+            chart.set_tempo(chart.tempo.edited(|it| it.first_beat = song_time)?)
         });
     }
 
@@ -209,11 +214,11 @@ impl RhythmChart {
 
     #[func]
     fn set_beats_per_bar(&mut self, beats: i64) {
-        self.edit_tempo(CLASS, |tempo| {
-            tempo.with_change(TempoChange {
+        self.edit(CLASS, |chart| {
+            chart.add_timing(Addition::Change(TempoChange {
                 beats_per_bar: Some(check_meter(beats)?),
-                ..TempoChange::new(0.0, tempo.bpm_at(0.0))
-            })
+                ..TempoChange::new(0.0, chart.tempo.bpm_at(0.0))
+            }))
         });
     }
 
@@ -236,17 +241,29 @@ impl RhythmChart {
 
     #[func(rename = _get_folder)]
     fn get_folder(&self) -> GString {
-        (&self.audio_folder()).into()
+        (&self.audio_location().folder).into()
     }
 
     #[func(rename = _set_folder)]
     fn set_folder(&mut self, folder: GString) {
-        self.origin = folder.to_string();
+        self.origin.folder = folder.to_string();
+    }
+
+    #[func(rename = _get_library)]
+    fn get_library(&self) -> GString {
+        (&self.origin.library).into()
+    }
+
+    #[func(rename = _set_library)]
+    fn set_library(&mut self, library: GString) {
+        self.origin.library = library.to_string();
     }
 
     #[func(rename = _get_packed_audio)]
     fn get_packed_audio(&self) -> Option<Gd<Resource>> {
-        self.packed_audio.clone()
+        let mut holder = self.packed_audio.clone()?;
+        audio::take_from_pack(&self.chart.info.audio, &mut holder).or_report(&self.describe());
+        Some(holder)
     }
 
     #[func(rename = _set_packed_audio)]
@@ -288,14 +305,6 @@ impl RhythmChart {
     fn edit_info(&mut self, change: impl FnOnce(&mut Info)) {
         change(&mut Arc::make_mut(&mut self.chart).info);
         self.announce_change();
-    }
-
-    fn edit_tempo(
-        &mut self,
-        place: &str,
-        change: impl FnOnce(&TempoMap) -> Result<TempoMap, Invalid>,
-    ) {
-        self.edit(place, |chart| chart.set_tempo(change(&chart.tempo)?));
     }
 
     fn announce_change(&mut self) {

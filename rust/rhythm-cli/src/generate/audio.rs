@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use rhythm_analysis::{Decoder, Pcm};
 
-use crate::files::{self, name_of};
+use crate::files;
 
 /// The name of `song`, which lasts `seconds`, in the chart saved at `chart`.
 ///
@@ -26,25 +26,12 @@ pub fn name_in(chart: &Path, song: &Path, seconds: f64) -> Result<String> {
             ("wav", pcm.to_wav(&data))
         }
     };
-    let is_free = |path: &Path| files::is_free_for(path, &bytes);
-    let folder = chart.with_file_name("");
-    let copy = files::first_name(&folder, &files::stem_of(song), extension, is_free);
-    if !copy.exists() {
-        files::write(&copy, &bytes)?;
-    }
-    Ok(name_of(&copy))
+    let name = format!("{}.{extension}", files::stem_of(song));
+    files::copy_into(&chart.with_file_name(""), &name, &bytes)
 }
 
-/// The steps from `folder` to `song`, if they stay under that folder or in its Godot project.
+/// The name by which a chart in `folder` reaches `song`, if it does.
 fn way_to(song: &Path, folder: &Path) -> Result<Option<String>> {
-    // Only the folders are resolved, so that a link to a song keeps its own name.
-    let song = files::folder_of(song)?.canonicalize()?.join(name_of(song));
-    let folder = folder.canonicalize()?;
-    let reach = files::project_of(&folder).unwrap_or(&folder);
-    let allowed = folder.ancestors().take_while(|it| it.starts_with(reach));
-    Ok(allowed.enumerate().find_map(|(climb, above)| {
-        let steps = song.strip_prefix(above).ok()?.iter();
-        let steps: Vec<_> = steps.map(|step| step.to_string_lossy()).collect();
-        Some("../".repeat(climb) + &steps.join("/"))
-    }))
+    let (disk, location) = files::location_of(folder)?;
+    Ok(location.name_for(&disk, &disk.path_of_file(song)?))
 }

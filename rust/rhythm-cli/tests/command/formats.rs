@@ -137,7 +137,7 @@ fn check_passes_only_the_audio_that_the_game_would_play() {
     let silence = wav(1);
     for (audio, file, verdict) in [
         ("./in\\s.wav", "in/s.wav", "ok"),
-        ("in/../s.wav", "s.wav", "the audio is missing"),
+        ("in/../s.wav", "s.wav", "ok"),
         ("/s.wav", "s.wav", "the audio is missing"),
         ("s.ogg", "s.ogg", "must end in .wav"),
         #[cfg(target_os = "linux")]

@@ -60,6 +60,7 @@ impl Chart {
             notes: Vec::new(),
             cues: self.cues.clone(),
             scroll_speeds: self.scroll_speeds.clone(),
+            longest_hold: Default::default(),
         }
     }
 
@@ -88,6 +89,7 @@ impl Chart {
     pub(crate) fn patch(&mut self, diff: &Diff, is_forward: bool) {
         let (from, to) = (usize::from(!is_forward), usize::from(is_forward));
         let span = diff.start..diff.start + diff.notes[from].len();
+        self.longest_hold.include(&diff.notes[to]);
         self.notes.splice(span, diff.notes[to].iter().cloned());
         if let Some(frames) = &diff.frames {
             *self = Self {

@@ -44,6 +44,7 @@ impl Chart {
                         last.beat
                     )));
                 }
+                self.longest_hold.include([&note]);
                 self.notes.push(note);
             }
             LiveEdit::ChangeTempo { beat, bpm } => self.tempo.set_tempo_from(beat, bpm)?,

@@ -26,6 +26,13 @@ impl Chart {
         &self.scroll_speeds
     }
 
+    /// The scroll speed that holds at `beat`.
+    pub fn scroll_speed_at(&self, beat: f64) -> f64 {
+        let speeds = &self.scroll_speeds;
+        let begun = speeds.partition_point(|change| change.beat <= beat);
+        speeds[..begun].last().map_or(1.0, |change| change.speed)
+    }
+
     /// Replaces all scroll speeds, given in any order.
     pub fn set_scroll_speeds(&mut self, mut speeds: Vec<ScrollSpeed>) -> Result<(), Invalid> {
         for (index, change) in speeds.iter().enumerate() {

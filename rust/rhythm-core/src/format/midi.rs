@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::tally::Tally;
 use super::{Song, check_seconds};
 use crate::Invalid;
-use crate::chart::{Chart, Cue, Data, Info};
+use crate::chart::{Chart, Cue, Data, Info, MAX_LANES};
 use crate::tempo::{TempoChange, TempoMap, Timing};
 use events::{Score, Track};
 
@@ -25,6 +25,21 @@ pub struct MidiOptions {
     pub lanes: Option<usize>,
     /// The lane of each pitch. Any other pitch is left out.
     pub pitches: PitchMap,
+}
+
+impl MidiOptions {
+    /// The options as a script or the Import dock gives them, where 0 or "" leaves the choice open.
+    pub fn new(track: i64, lanes: i64, pitches: &str) -> Result<Self, Invalid> {
+        let chosen = |name, value, most| {
+            let value = Invalid::unless_within(name, value, 0..=most)?;
+            Ok::<_, Invalid>((value > 0).then_some(value as usize))
+        };
+        Ok(Self {
+            track: chosen("track", track, u16::MAX.into())?,
+            lanes: chosen("lanes", lanes, MAX_LANES as i64)?,
+            pitches: pitches.parse()?,
+        })
+    }
 }
 
 pub fn read(bytes: &[u8], options: &MidiOptions) -> Result<Song, Invalid> {

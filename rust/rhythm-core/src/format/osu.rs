@@ -12,7 +12,7 @@ use rosu_map::util::ParseNumberError;
 use rosu_map::{DecodeBeatmap, DecodeState};
 
 use super::tally::{Line, Tally};
-use super::{Song, audio, check_seconds, text};
+use super::{Song, check_seconds, text};
 use crate::Invalid;
 use crate::chart::{Chart, Info, MAX_LANES, Note, check_note_count};
 use sections::{Sections, without_spaces};
@@ -33,10 +33,10 @@ struct Object {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Song, Invalid> {
-    let text = text::decode(bytes);
+    let mut tally = Tally::default();
+    let text = text::decode(bytes, &mut tally);
     let sections = Sections::split(&text)?;
     check_mode(&sections)?;
-    let mut tally = Tally::default();
     let lanes = count_lanes(&sections)?;
     let points = Points::read(&sections, &mut tally);
     let objects = read_objects(&sections, lanes, &points, &mut tally)?;
@@ -102,7 +102,7 @@ fn read_info(sections: &Sections, tally: &mut Tally) -> Result<Info, Invalid> {
         .value("AudioFilename")
         .filter(|it| it.1 != "virtual")
     {
-        info.audio = audio::named(name, line, tally);
+        info.audio = text::name(name, line, tally);
     }
     if let Some((line, time)) = sections.number("PreviewTime")?.filter(|it| it.1 >= 0.0) {
         let preview = check_seconds("PreviewTime", sections.seconds(time));

@@ -9,7 +9,7 @@ mod write;
 mod write_timing;
 
 use super::tally::{Line, Tally};
-use super::{Format, Song, audio, check_chart_count, check_seconds, text};
+use super::{Format, Song, check_chart_count, check_seconds, text};
 use crate::Invalid;
 use crate::chart::{Chart, Info, MAX_LANES};
 use tags::{Tag, TagSet};
@@ -65,7 +65,7 @@ struct Steps {
 
 pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
     let mut tally = Tally::default();
-    let (header, all_steps) = split(&text::decode(bytes), &mut tally)?;
+    let (header, all_steps) = split(&text::decode(bytes, &mut tally), &mut tally)?;
     let version = lists::number(header.get("VERSION"), &mut tally)?.unwrap_or(SPLIT_TIMING);
     let dialect = timing::Dialect {
         runs_backwards: format == Format::Sm,
@@ -94,7 +94,7 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
             ..info.clone()
         };
         if let Some(music) = steps.tags.get("MUSIC") {
-            chart.info.audio = audio::named(&music.value, music.line, &mut tally);
+            chart.info.audio = text::name(&music.value, music.line, &mut tally);
         }
         song.push(chart)
             .map_err(|error| error.at(steps.rows.line))?;
@@ -154,7 +154,7 @@ fn read_info(header: &TagSet, tally: &mut Tally) -> Result<Info, Invalid> {
         ..Info::default()
     };
     if let Some(music) = header.get("MUSIC") {
-        info.audio = audio::named(&music.value, music.line, tally);
+        info.audio = text::name(&music.value, music.line, tally);
     }
     if let Some(start) = header.get("SAMPLESTART") {
         let seconds = lists::number(Some(start), tally)?.unwrap_or(0.0).max(0.0);

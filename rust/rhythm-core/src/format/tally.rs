@@ -30,20 +30,28 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Tally(Vec<Entry>);
+pub struct Tally {
+    entries: Vec<Entry>,
+    notes: Vec<String>,
+}
 
 impl Tally {
+    /// Adds warnings that need no count.
+    pub fn note(&mut self, warnings: impl IntoIterator<Item = String>) {
+        self.notes.extend(warnings);
+    }
+
     pub fn add(&mut self, what: &'static str, place: impl Display) {
-        let known = self.0.iter().position(|entry| entry.what == what);
+        let known = self.entries.iter().position(|entry| entry.what == what);
         let index = known.unwrap_or_else(|| {
-            self.0.push(Entry {
+            self.entries.push(Entry {
                 what,
                 count: 0,
                 places: Vec::new(),
             });
-            self.0.len() - 1
+            self.entries.len() - 1
         });
-        let entry = &mut self.0[index];
+        let entry = &mut self.entries[index];
         entry.count += 1;
         if entry.count <= PLACES_SHOWN {
             entry.places.push(place.to_string());
@@ -61,6 +69,7 @@ impl Tally {
             let places = entry.places.join(", ");
             format!("{}: {} ({places}{more})", entry.what, entry.count)
         };
-        self.0.into_iter().map(describe).collect()
+        let counted = self.entries.into_iter().map(describe);
+        self.notes.into_iter().chain(counted).collect()
     }
 }

@@ -1,13 +1,52 @@
-//! The text of a chart file.
+//! The text of a chart file, in whatever encoding its author's computer used.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use super::tally::{Line, Tally};
 
 /// The most characters kept of a title or a name, which every chart of a file has a copy of.
 const MAX_NAME: usize = 1024;
+/// The detector is slow, and this much text is plenty for it.
+const DETECTED_BYTES: usize = 1 << 16;
+
+/// The likeliest encoding of those `pieces` that are not UTF-8, if there are any.
+pub fn legacy_encoding<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Option<&'static Encoding> {
+    let legacy = pieces.filter(|piece| str::from_utf8(piece).is_err());
+    let sample = legacy.flat_map(|piece| piece.iter().chain(b"\n"));
+    let sample: Vec<u8> = sample.take(DETECTED_BYTES).copied().collect();
+    (!sample.is_empty()).then(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&sample, false);
+        detector.guess(None, Utf8Detection::Deny)
+    })
+}
+
+/// A piece of text, which is UTF-8 if it can be: files that have passed through many hands mix the two.
+pub fn decode_piece<'a>(piece: &'a [u8], legacy: Option<&'static Encoding>) -> Cow<'a, str> {
+    match (str::from_utf8(piece), legacy) {
+        (Err(_), Some(encoding)) => encoding.decode_without_bom_handling(piece).0,
+        _ => String::from_utf8_lossy(piece),
+    }
+}
+
+/// The warning that an encoding had to be guessed.
+pub fn guessed(encoding: &'static Encoding) -> String {
+    format!("text that is not UTF-8 was read as {}", encoding.name())
+}
 
 /// A file's text, with every line ended by `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+pub fn decode(bytes: &[u8], tally: &mut Tally) -> String {
+    let (mut text, found, is_broken) = encoding_rs::UTF_8.decode(bytes);
+    if is_broken && found == encoding_rs::UTF_8 {
+        let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+        let lines = bytes.split_inclusive(|byte| b"\r\n".contains(byte));
+        let legacy = legacy_encoding(lines.clone());
+        tally.note(legacy.map(guessed));
+        text = Cow::Owned(lines.map(|line| decode_piece(line, legacy)).collect());
+    }
     if text.contains('\r') {
         return text.replace("\r\n", "\n").replace('\r', "\n");
     }
@@ -17,7 +56,7 @@ pub fn decode(bytes: &[u8]) -> String {
 /// A title or a name as a chart keeps it.
 pub fn name(text: &str, line: Line, tally: &mut Tally) -> String {
     if text.contains(char::REPLACEMENT_CHARACTER) {
-        tally.add("names that lost letters because they are not UTF-8", line);
+        tally.add("names with letters that cannot be read", line);
     }
     if text.chars().nth(MAX_NAME).is_some() {
         tally.add("names cut to 1,024 characters", line);

@@ -25,8 +25,9 @@ impl TempoMap {
 
     /// The beat on which a bar begins.
     pub fn bar_to_beat(&self, bar: i64) -> f64 {
-        let passed = self.meters.partition_point(|meter| meter.bar <= bar);
-        let meter = &self.meters[passed.saturating_sub(1)];
+        let meters = &self.tables().meters;
+        let passed = meters.partition_point(|meter| meter.bar <= bar);
+        let meter = &meters[passed.saturating_sub(1)];
         meter.beat + bar.saturating_sub(meter.bar) as f64 * meter.beats_per_bar
     }
 
@@ -36,14 +37,23 @@ impl TempoMap {
     }
 
     fn meter_at(&self, beat: f64) -> &Meter {
-        let passed = self
-            .meters
-            .partition_point(|meter| meter.beat <= beat + SAME_BEAT);
-        &self.meters[passed.saturating_sub(1)]
+        let meters = &self.tables().meters;
+        let passed = meters.partition_point(|meter| meter.beat <= beat + SAME_BEAT);
+        &meters[passed.saturating_sub(1)]
     }
 }
 
 impl Meter {
+    /// The run that follows from `beat` on, and cuts the bar before it short.
+    pub fn followed_by(&self, beat: f64, beats_per_bar: u32) -> Self {
+        let bars = ((beat - self.beat - SAME_BEAT) / self.beats_per_bar).ceil() as i64;
+        Self {
+            beat,
+            bar: self.bar + bars,
+            beats_per_bar: beats_per_bar.into(),
+        }
+    }
+
     fn bar_at(&self, beat: f64) -> i64 {
         let bars = ((beat - self.beat + SAME_BEAT) / self.beats_per_bar).floor();
         self.bar.saturating_add(bars as i64)
@@ -65,13 +75,7 @@ pub fn meters(changes: &[TempoChange]) -> Vec<Meter> {
     };
     for (beat, length) in stated {
         meters.push(last);
-        // A new meter cuts the bar before it short.
-        let bars = ((beat - last.beat - SAME_BEAT) / last.beats_per_bar).ceil() as i64;
-        last = Meter {
-            beat,
-            bar: last.bar + bars,
-            beats_per_bar: length.into(),
-        };
+        last = last.followed_by(beat, length);
     }
     meters.push(last);
     let at_zero = meters

@@ -49,6 +49,13 @@ pub struct Pause {
     pub seconds: f64,
 }
 
+impl Pause {
+    pub(super) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_within("beat", self.beat, BEAT_RANGE)?;
+        Invalid::unless_within("seconds", self.seconds, 0.0..=*TIME_RANGE.end()).map(drop)
+    }
+}
+
 /// A tempo map as its author states it.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -88,12 +95,8 @@ impl Timing {
         }
         for (name, pauses) in [("stops", &mut self.stops), ("delays", &mut self.delays)] {
             for (index, pause) in pauses.iter().enumerate() {
-                Invalid::unless_within("beat", pause.beat, BEAT_RANGE)
-                    .and(Invalid::unless_within(
-                        "seconds",
-                        pause.seconds,
-                        0.0..=*TIME_RANGE.end(),
-                    ))
+                pause
+                    .check()
                     .map_err(|error| error.at(format!("{name}[{index}]")))?;
             }
             pauses.sort_by(|a, b| a.beat.total_cmp(&b.beat));

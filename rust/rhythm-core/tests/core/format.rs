@@ -1,5 +1,4 @@
 mod any_input;
-mod audio;
 mod midi;
 mod osu;
 mod pack;

@@ -10,6 +10,7 @@ mod format;
 mod heap;
 mod input;
 mod judge;
+mod library;
 mod playback;
 mod profile;
 mod rules;

@@ -188,3 +188,59 @@ proptest! {
         prop_assert_eq!(changed.bar_at(other), map.bar_at(other));
     }
 }
+
+#[test]
+fn entries_added_in_any_order_give_the_map_that_states_them_all() {
+    use rhythm_core::tempo::Addition;
+    for seed in 0..300 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut map = TempoMap::default();
+        let mut timing = map.timing().clone();
+        let mut beat = 0.0;
+        for _ in 0..30 {
+            beat += f64::from(rng.i8(-(seed as i8 & 3)..3)) / 3.0;
+            let seconds = rng.f64();
+            let addition = match rng.u8(..4) {
+                0 => Addition::Stop(Pause { beat, seconds }),
+                1 => Addition::Delay(Pause { beat, seconds }),
+                _ => Addition::Change(TempoChange {
+                    beats_per_bar: rng.bool().then(|| rng.u32(1..8)),
+                    ..TempoChange::new(beat, 60.0 + 100.0 * seconds)
+                }),
+            };
+            map.add(addition).unwrap();
+            match addition {
+                Addition::Stop(pause) => timing.stops.push(pause),
+                Addition::Delay(pause) => timing.delays.push(pause),
+                Addition::Change(mut change) => {
+                    for old in timing.changes.extract_if(.., |old| old.beat == beat) {
+                        change.beats_per_bar = change.beats_per_bar.or(old.beats_per_bar);
+                    }
+                    timing.changes.push(change);
+                }
+            }
+            if rng.bool() {
+                let whole = TempoMap::try_from(timing.clone()).unwrap();
+                assert_eq!(map, whole, "seed {seed}");
+                for at in [-5.0, 0.0, beat - 0.1, beat, beat + 9.5] {
+                    let look_up = |it: &TempoMap| (it.beat_to_time(at), it.bar_at(at));
+                    assert_eq!(look_up(&map), look_up(&whole), "seed {seed}, beat {at}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn an_addition_that_would_put_a_holds_end_out_of_range_changes_nothing() {
+    use rhythm_core::chart::{Chart, Note};
+    use rhythm_core::tempo::Addition;
+    let mut chart = Chart::default();
+    let slow = |beat| Addition::Change(TempoChange::new(beat, 0.001));
+    chart.add_timing(slow(5000.0)).unwrap();
+    chart.add_note(Note::new(0.0, 0, 4000.0)).unwrap();
+    chart.add_note(Note::new(1.0, 1, 0.0)).unwrap();
+    let before = chart.clone();
+    assert!(chart.add_timing(slow(2.0)).is_err());
+    assert_eq!(chart, before);
+}

@@ -5,9 +5,9 @@ use godot::classes::{DirAccess, HashingContext};
 use godot::global::push_warning;
 use godot::prelude::*;
 use rhythm_analysis::{Analysis, Error};
+use rhythm_core::files::join;
 
 use super::worker::Progress;
-use crate::chart::location;
 use crate::files;
 
 /// Room for two hours.
@@ -35,7 +35,7 @@ impl Cache {
         if self.folder.is_empty() || id.is_empty() {
             return analyze();
         }
-        let path = GString::from(&location::join(&self.folder, &format!("{id}.ranalysis")));
+        let path = GString::from(&join(&self.folder, &format!("{id}.ranalysis")));
         let kept = files::read(&path, MAX_FILE_BYTES).and_then(|json| Analysis::from_json(&json));
         if let Ok(analysis) = kept {
             return Ok(analysis);

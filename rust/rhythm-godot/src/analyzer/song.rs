@@ -5,7 +5,7 @@ use godot::prelude::*;
 use rhythm_analysis::{Analysis, Error, analyze};
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, Info};
-use rhythm_core::format::is_audio;
+use rhythm_core::files::names::is_audio;
 use rhythm_core::tempo::TempoMap;
 
 use super::cache::Cache;

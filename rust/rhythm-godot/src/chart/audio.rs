@@ -9,15 +9,19 @@ use godot::classes::{
 use godot::prelude::*;
 use rhythm_analysis::{Error, MAX_SECONDS, Pcm};
 use rhythm_core::Invalid;
-use rhythm_core::format::is_audio;
+use rhythm_core::files::names::is_audio;
+use rhythm_core::files::{Files, is_in_project, join, split};
+use rhythm_core::format::unpack;
+use rhythm_core::library::Location;
 
-use super::location;
+use super::location::GameFiles;
 use crate::files;
 
 /// Room for two hours of stereo WAV at 48 kHz and 24 bits.
 pub const MAX_BYTES: u64 = 2 << 30;
 
 const BYTES: &str = "_bytes";
+const PACK: &str = "_pack";
 
 type Decoder = fn(&PackedByteArray) -> Option<Gd<AudioStream>>;
 
@@ -54,11 +58,33 @@ pub fn pack(bytes: PackedByteArray) -> Gd<Resource> {
     holder
 }
 
+/// Packed audio that stays in the pack at `path` until it is played or saved.
+pub fn in_pack(path: &str) -> Gd<Resource> {
+    let mut holder = Resource::new_gd();
+    holder.set_meta(PACK, &path.to_variant());
+    holder
+}
+
+/// Makes audio that is [in a pack](in_pack) hold its own bytes, as it must to be stored.
+pub fn take_from_pack(name: &str, holder: &mut Gd<Resource>) -> Result<(), Invalid> {
+    if holder.has_meta(PACK) {
+        let bytes = read(name, Some(holder))?;
+        holder.set_meta(BYTES, &bytes.to_variant());
+        holder.remove_meta(PACK);
+    }
+    Ok(())
+}
+
 /// The contents of the sound's file.
 fn read(path: &str, packed: Option<&Gd<Resource>>) -> Result<PackedByteArray, Invalid> {
     let Some(holder) = packed else {
         return files::read_packed(&path.into(), MAX_BYTES);
     };
+    if holder.has_meta(PACK) {
+        let pack = holder.get_meta(PACK).to_string();
+        let bytes = (GameFiles.open(&pack)).and_then(|mut file| unpack(&mut *file, path));
+        return Ok(bytes.map_err(|error| error.at(path).at(pack))?.into());
+    }
     Ok(match holder.clone().try_cast::<AudioStreamWav>() {
         Ok(decoded) => {
             let pcm = Pcm {
@@ -82,7 +108,7 @@ pub fn exists(path: &str) -> bool {
 
 /// An export holds only the imported form of a sound.
 fn is_imported(path: &str) -> bool {
-    location::is_in_project(path) && ResourceLoader::singleton().exists(path)
+    is_in_project(path) && ResourceLoader::singleton().exists(path)
 }
 
 /// Refuses every other type, because loading a resource of the chart's choice could run a script.
@@ -138,28 +164,19 @@ pub fn bring_to(
     path: &str,
     packed: Option<&Gd<Resource>>,
 ) -> Result<String, Invalid> {
-    if let Some(name) = location::name_from(folder, path).filter(|_| packed.is_none()) {
+    let location = Location::new(folder);
+    if let Some(name) = (location.name_for(&GameFiles, path)).filter(|_| packed.is_none()) {
         return Ok(name);
     }
-    let source = GString::from(path);
-    let file = source.get_file();
+    let (_, file) = split(path);
     if packed.is_none() && !exists(path) || !is_audio(path) {
-        return Ok(file.to_string());
+        return Ok(file.into());
     }
     let bytes = read(path, packed)?;
-    let mut name = file.to_string();
-    for number in 2.. {
-        let target = GString::from(&location::join(folder, &name));
-        if !FileAccess::file_exists(&target) {
-            files::write(&target, bytes.as_slice())?;
-            break;
-        }
-        if files::read_packed(&target, bytes.len() as u64)
-            .is_ok_and(|other| other.as_slice() == bytes.as_slice())
-        {
-            break;
-        }
-        name = format!("{}_{number}.{}", file.get_basename(), file.get_extension());
+    let (name, is_there) =
+        location.name_for_copy(&GameFiles, file, '_', bytes.as_slice(), |_| true);
+    if !is_there {
+        files::write(&(&join(folder, &name)).into(), bytes.as_slice())?;
     }
     Ok(name)
 }

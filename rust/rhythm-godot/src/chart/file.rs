@@ -1,17 +1,19 @@
 //! `RhythmChartFile`: every chart of a file, in any format, at run time.
 
-use godot::classes::{DirAccess, FileAccess};
+use godot::classes::FileAccess;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::format::Format;
+use rhythm_core::files::is_in_project;
+use rhythm_core::format::{Format, MidiOptions};
+use rhythm_core::library;
 
-use super::{RhythmChart, location, song};
+use super::RhythmChart;
+use super::location::{GameFiles, without_uid};
+use super::song::SongFile;
 
 /// Metadata of an imported chart: all the charts of its file, in an untyped array, since
 /// a binary resource does not keep an array's type.
 pub const ALL_CHARTS: &str = "_all_charts";
-/// Deep enough for a pack of packs, and an end to a folder that links to itself.
-const MAX_DEPTH: usize = 6;
 
 /// All the charts in one `.rchart`, `.osu`, `.osz`, `.sm`, `.ssc` or `.mid` file.
 ///
@@ -21,7 +23,7 @@ const MAX_DEPTH: usize = 6;
 ///
 /// ```gdscript
 /// for path in RhythmChartFile.find("user://songs"):
-///     for chart in RhythmChartFile.open(path).get_charts():
+///     for chart in RhythmChartFile.open(path, 0, 0, "", "user://songs").get_charts():
 ///         print(chart.title, " ", chart.difficulty)
 /// ```
 #[derive(GodotClass)]
@@ -39,20 +41,23 @@ impl RhythmChartFile {
     /// For a MIDI file, `track` picks one track, counted from 1; `lane_count` shares its pitches out among
     /// that many lanes; and `pitches`, such as `"36=0, 38=1, 42-46=2"`, gives each pitch its lane. A
     /// file that the editor has imported follows the Import dock instead.
+    ///
+    /// `library` is the folder of songs that the file is in, within which its charts may share audio.
+    /// Without it they reach their own folder, and the folders of other songs beside it.
     #[func]
     fn open(
         path: GString,
         #[opt(default = 0)] track: i64,
         #[opt(default = 0)] lane_count: i64,
         #[opt(default = "")] pitches: GString,
+        #[opt(default = "")] library: GString,
     ) -> Gd<RhythmChartFile> {
-        let path = GString::from(&location::without_uid(&path));
+        let path = GString::from(&without_uid(&path));
         let read = || {
-            let midi =
-                song::midi_options(track, lane_count, &pitches).map_err(|it| it.at(&path))?;
-            let song = song::read(&path, &midi)?;
-            let warnings = song.warnings.iter().map(GString::from).collect();
-            Ok((song::to_resources(song, &path), warnings))
+            let midi = MidiOptions::new(track, lane_count, &pitches.to_string());
+            let file = SongFile::read(&path, &library, &midi.map_err(|it| it.at(&path))?)?;
+            let warnings = file.song.warnings.iter().map(GString::from).collect();
+            Ok((file.into_charts(), warnings))
         };
         let outcome: Result<_, Invalid> =
             imported(&path).map_or_else(read, |charts| Ok((charts, PackedStringArray::new())));
@@ -69,9 +74,8 @@ impl RhythmChartFile {
     /// is passed over if an `.ssc` has the same name, as in StepMania.
     #[func]
     fn find(folder: GString) -> PackedStringArray {
-        let mut paths = PackedStringArray::new();
-        find_into(&mut paths, &folder.to_string(), 0);
-        paths
+        let paths = library::find(&GameFiles, &folder.to_string());
+        paths.iter().map(GString::from).collect()
     }
 
     /// Its charts, in the file's order. There are none if it was refused.
@@ -96,8 +100,7 @@ impl RhythmChartFile {
 /// Only in the project: elsewhere, a stranger's `.import` file could point at a script.
 fn imported(path: &GString) -> Option<Vec<Gd<RhythmChart>>> {
     let text = path.to_string();
-    let is_own =
-        location::is_in_project(&text) && !text.split(['/', '\\']).any(|step| step == "..");
+    let is_own = is_in_project(&text) && !text.split(['/', '\\']).any(|step| step == "..");
     if !is_own || Format::of(&text).is_err() || !FileAccess::file_exists(&format!("{text}.import"))
     {
         return None;
@@ -108,23 +111,4 @@ fn imported(path: &GString) -> Option<Vec<Gd<RhythmChart>>> {
     }
     let all: VarArray = chart.get_meta(ALL_CHARTS).try_to().ok()?;
     all.iter_shared().map(|it| it.try_to().ok()).collect()
-}
-
-fn find_into(paths: &mut PackedStringArray, folder: &str, depth: usize) {
-    let names = song::names_in(folder);
-    for name in names.iter().filter(|name| !name.starts_with('.')) {
-        let path = location::join(folder, name);
-        let is_newer_twin =
-            |other: &String| other.eq_ignore_ascii_case(&format!("{}sc", &name[..name.len() - 1]));
-        match Format::of(name) {
-            _ if DirAccess::dir_exists_absolute(&path) => {
-                if depth < MAX_DEPTH {
-                    find_into(paths, &path, depth + 1);
-                }
-            }
-            Ok(Format::Sm) if names.iter().any(is_newer_twin) => {}
-            Ok(_) => paths.push(&path),
-            Err(_) => {}
-        }
-    }
 }

@@ -8,10 +8,14 @@ use godot::classes::{
 use godot::global::{Error, push_warning};
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{Chart, EXTENSION, MAX_FILE_BYTES, check_file_size};
-use rhythm_core::format::{Format, MidiOptions, is_audio};
+use rhythm_core::chart::{Chart, EXTENSION, MAX_FILE_BYTES};
+use rhythm_core::files::names::is_audio;
+use rhythm_core::format::{Format, MidiOptions, write_rchart};
+use rhythm_core::library::Location;
 
-use super::{CLASS, RhythmChart, audio, location, song};
+use super::location::{self, GameFiles};
+use super::song::SongFile;
+use super::{CLASS, RhythmChart, audio};
 use crate::files;
 use crate::report::OrReport;
 
@@ -38,8 +42,7 @@ fn read(path: &GString) -> Result<Chart, Invalid> {
 }
 
 fn write(path: &GString, chart: &Chart) -> Result<(), Invalid> {
-    let text = chart.to_rchart();
-    check_file_size(text.len() as u64).map_err(|error| error.at(path))?;
+    let text = write_rchart(chart).map_err(|error| error.at(path))?.text;
     files::write(path, text.as_bytes())
 }
 
@@ -47,7 +50,8 @@ fn write(path: &GString, chart: &Chart) -> Result<(), Invalid> {
 fn read_with_audio(path: &GString) -> Option<(Chart, String)> {
     let is_own = Format::of(&path.to_string()) == Ok(Format::Rchart);
     let chart = is_own.then(|| read(path))?.ok()?;
-    let audio = location::resolve(&location::folder_of(path), &chart.info.audio).ok()?;
+    let location = Location::new(location::folder_of(path));
+    let audio = location.resolve(&GameFiles, &chart.info.audio).ok()?;
     is_audio(&audio).then_some((chart, audio))
 }
 
@@ -107,12 +111,13 @@ impl IResourceFormatLoader for RhythmChartLoader {
     }
 
     fn load(&self, path: GString, _original: GString, _sub_threads: bool, _cache: i32) -> Variant {
-        let Some(mut song) = song::read(&path, &MidiOptions::default()).or_report(CLASS) else {
+        let file = SongFile::read(&path, &GString::new(), &MidiOptions::default());
+        let Some(mut file) = file.or_report(CLASS) else {
             return Error::ERR_FILE_CORRUPT.to_variant();
         };
-        song::log_warnings(&song, &path);
-        song.charts.truncate(1);
-        song::to_resources(song, &path).pop().to_variant()
+        file.log_warnings();
+        file.song.charts.truncate(1);
+        file.into_charts().pop().to_variant()
     }
 }
 
@@ -164,8 +169,8 @@ impl RhythmChart {
             push_warning(&[format!("{path}: {advice}").to_variant()]);
         }
         // A chart made in code now has a folder for its audio to be in.
-        if self.origin.is_empty() {
-            self.origin = location::folder_of(path);
+        if self.origin.folder.is_empty() {
+            self.origin.folder = location::folder_of(path);
         }
         Ok(())
     }

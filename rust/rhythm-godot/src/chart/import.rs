@@ -10,7 +10,8 @@ use rhythm_core::chart::{Chart, EXTENSION};
 use rhythm_core::format::{Format, MidiOptions, Song};
 
 use super::file::ALL_CHARTS;
-use super::{CLASS, RhythmChart, audio, location, song};
+use super::song::SongFile;
+use super::{CLASS, RhythmChart, audio, location};
 use crate::report::OrReport;
 
 const CHART: &str = "chart";
@@ -38,12 +39,9 @@ impl IEditorImportPlugin for RhythmChartImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        let foreign = Format::EXTENSIONS
-            .iter()
-            .filter(|it| it.1 != Format::Rchart);
-        foreign
-            .map(|(extension, _)| GString::from(*extension))
-            .collect()
+        let foreign = Format::ALL.into_iter().filter(|it| *it != Format::Rchart);
+        let extensions = foreign.flat_map(Format::extensions);
+        extensions.map(|it| GString::from(*it)).collect()
     }
 
     fn get_save_extension(&self) -> GString {
@@ -76,7 +74,8 @@ impl IEditorImportPlugin for RhythmChartImporter {
     }
 
     fn get_import_options(&self, path: GString, _preset: i32) -> Array<AnyDictionary> {
-        let song = song::read(&path, &MidiOptions::default()).unwrap_or_default();
+        let file = SongFile::read(&path, &GString::new(), &MidiOptions::default());
+        let song = file.map(|file| file.song).unwrap_or_default();
         let labels: Vec<String> = [FIRST.into()]
             .into_iter()
             .chain(song.charts.iter().map(label))
@@ -99,8 +98,8 @@ impl IEditorImportPlugin for RhythmChartImporter {
 
     fn get_option_visibility(&self, path: GString, name: StringName, _all: VarDictionary) -> bool {
         match (name.to_string().as_str(), Format::of(&path.to_string())) {
-            (LANES | PITCHES, Ok(format)) => format == Format::Midi,
-            (CHART, Ok(format)) => format != Format::Osu,
+            (LANES | PITCHES, Ok(format)) => format.has_pitches(),
+            (CHART, Ok(format)) => !format.holds_one_chart(),
             _ => true,
         }
     }
@@ -144,19 +143,25 @@ fn import(
     options: &VarDictionary,
     generated: &mut Array<GString>,
 ) -> Result<Error, Invalid> {
-    let midi = song::midi_options(0, chosen(options, LANES), &chosen(options, PITCHES));
-    let mut song = song::read(source, &midi.map_err(|error| error.at(source))?)?;
+    let midi = MidiOptions::new(
+        0,
+        chosen(options, LANES),
+        &chosen::<String>(options, PITCHES),
+    );
+    let midi = midi.map_err(|error| error.at(source))?;
+    let mut file = SongFile::read(source, &GString::new(), &midi)?;
+    let song = &mut file.song;
     let audio = location::without_uid(&chosen(options, AUDIO));
     if !audio.is_empty() {
         song.charts
             .iter_mut()
             .for_each(|chart| chart.info.audio = audio.clone());
     }
-    let index = pick(&mut song, &chosen::<GString>(options, CHART).to_string());
-    song::log_warnings(&song, source);
-
+    let index = pick(song, &chosen::<String>(options, CHART));
     let stems = song.file_stems(&source.get_basename().to_string());
-    let charts = song::to_resources(song, source);
+    file.log_warnings();
+
+    let charts = file.into_charts();
     let mut missing = Vec::new();
     for (mut chart, stem) in charts.iter().cloned().zip(stems) {
         missing.extend(depend_on_audio(&mut chart).filter(|path| !missing.contains(path)));

@@ -1,21 +1,63 @@
-//! Between the name that a chart has for its audio and the full path.
-//!
-//! A chart outside the project may come from a stranger, so it reaches only the game's own audio
-//! and what is in or under its folder.
+//! Godot's paths and files, as the core's search for charts and audio needs them.
 
-use godot::classes::{ProjectSettings, ResourceUid};
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use godot::classes::{DirAccess, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::prelude::*;
+use godot::tools::GFile;
 use rhythm_core::Invalid;
+use rhythm_core::files::{Disk, Entry, Files, Reader, is_in_project};
 
-const PROJECT: &str = "res://";
+/// Every file that the game can see.
+pub struct GameFiles;
 
-pub fn is_in_project(path: &str) -> bool {
-    path.starts_with(PROJECT)
+impl GameFiles {
+    /// The system's path for a file outside the project. The engine alone sees any other.
+    fn outside(path: &str) -> Option<String> {
+        Self::globalize(path).filter(|_| !is_in_project(path))
+    }
+
+    fn globalize(path: &str) -> Option<String> {
+        let full = ProjectSettings::singleton().globalize_path(path);
+        Some(full.to_string()).filter(|full| std::path::Path::new(full).is_absolute())
+    }
 }
 
-/// Whether a name begins at a root, a drive or a scheme.
-pub fn is_full(name: &str) -> bool {
-    GString::from(name).is_absolute_path()
+impl Files for GameFiles {
+    fn open(&self, path: &str) -> Result<Box<dyn Reader>, Invalid> {
+        if let Some(path) = Self::outside(path) {
+            return Disk::default().open(&path);
+        }
+        let file = GFile::try_from_unique(crate::files::open(&path.into())?);
+        let file = file.map_err(|error| Invalid(error.to_string()))?;
+        Ok(Box::new(BufReader::new(file)))
+    }
+
+    fn entries(&self, folder: &str) -> Vec<Entry> {
+        if let Some(folder) = Self::outside(folder) {
+            return Disk::default().entries(&folder);
+        }
+        let Some(access) = DirAccess::open(folder) else {
+            return Vec::new();
+        };
+        // An export has only the imported form of a file, under another name.
+        let imported = ResourceLoader::singleton().list_directory(folder);
+        let lists = [
+            (access.get_directories(), true),
+            (access.get_files(), false),
+            (imported, false),
+        ];
+        let entries = lists.iter().flat_map(|&(ref names, is_folder)| {
+            let names = names.as_slice().iter().map(GString::to_string);
+            names.map(move |name| Entry { name, is_folder })
+        });
+        entries.filter(|entry| !entry.name.ends_with('/')).collect()
+    }
+
+    fn on_disk(&self, path: &str) -> Option<PathBuf> {
+        Disk::default().on_disk(&Self::globalize(path)?)
+    }
 }
 
 /// The inspector's file picker gives a `uid://`, which means nothing outside this project.
@@ -28,69 +70,16 @@ pub fn without_uid(path: &GString) -> String {
     path.to_string()
 }
 
-/// The folder that a file is in, as `res://` if it is in the project. No path has no folder.
-pub fn folder_of(path: &GString) -> String {
+/// A path in its plainest form, as `res://` if it is in the project.
+pub fn localize(path: &GString) -> String {
     if path.is_empty() {
         return String::new();
     }
-    ProjectSettings::singleton()
-        .localize_path(path)
-        .get_base_dir()
-        .to_string()
+    let local = ProjectSettings::singleton().localize_path(path);
+    local.to_string()
 }
 
-/// The full path for `name` in a chart from `folder`, which is empty for a chart made in code.
-pub fn resolve(folder: &str, name: &str) -> Result<String, Invalid> {
-    let refuse = |cause: &str| Invalid(format!("audio \"{name}\" {cause}"));
-    let name = name.replace('\\', "/");
-    let (root, steps) = if let Some(steps) = name.strip_prefix(PROJECT) {
-        (PROJECT, steps.to_owned())
-    } else if folder.is_empty() {
-        let cause = "needs a full path, because the chart has no file for it to be beside";
-        return is_full(&name).then_some(name).ok_or_else(|| refuse(cause));
-    } else if is_full(&name) {
-        return Err(refuse("must be relative to the chart"));
-    } else if let Some(within) = folder.strip_prefix(PROJECT) {
-        (PROJECT, format!("{within}/{name}"))
-    } else {
-        (folder, name)
-    };
-    let mut kept = Vec::new();
-    for step in steps.split('/') {
-        match step {
-            "" | "." => {}
-            ".." if root != PROJECT => {
-                return Err(refuse("must be in or under the chart's folder"));
-            }
-            ".." => drop(
-                kept.pop()
-                    .ok_or_else(|| refuse("must be inside the project"))?,
-            ),
-            _ => kept.push(step),
-        }
-    }
-    Ok(join(root, &kept.join("/")))
-}
-
-/// The name by which a chart in `folder` reaches `path`, if [`resolve`] allows any.
-pub fn name_from(folder: &str, path: &str) -> Option<String> {
-    let mut above = GString::from(folder);
-    let mut climb = String::new();
-    // Within the project this ends at its root at the latest.
-    while is_in_project(folder)
-        && is_in_project(path)
-        && !path.starts_with(&join(&above.to_string(), ""))
-    {
-        above = above.get_base_dir();
-        climb += "../";
-    }
-    match path.strip_prefix(&join(&above.to_string(), "")) {
-        Some(rest) => Some(climb + rest).filter(|name| resolve(folder, name).is_ok()),
-        None => is_in_project(path).then(|| path.into()),
-    }
-}
-
-pub fn join(folder: &str, name: &str) -> String {
-    let separator = if folder.ends_with('/') { "" } else { "/" };
-    format!("{folder}{separator}{name}")
+/// The folder that a file is in. No path has no folder.
+pub fn folder_of(path: &GString) -> String {
+    rhythm_core::files::split(&localize(path)).0.into()
 }

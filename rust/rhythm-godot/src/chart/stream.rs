@@ -4,8 +4,11 @@ use godot::classes::AudioStream;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::Chart;
+use rhythm_core::files::names::is_full;
+use rhythm_core::library::Location;
 
-use super::{RhythmChart, audio, location};
+use super::location::{self, GameFiles};
+use super::{RhythmChart, audio};
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -53,9 +56,10 @@ impl RhythmChart {
         if self.packed_audio.is_some() {
             return Ok(Some(name.clone()));
         }
-        let written = location::resolve(&self.audio_folder(), name)?;
+        let written = self.audio_location().resolve(&GameFiles, name);
+        let written = written.map_err(|refusal| Invalid(format!("audio {refusal}")))?;
         // The chart may since have been moved along with its audio.
-        let moved = || location::resolve(&self.own_folder(), name).ok();
+        let moved = || self.own_location().resolve(&GameFiles, name).ok();
         if !audio::exists(&written)
             && let Some(moved) = moved().filter(|path| audio::exists(path))
         {
@@ -64,17 +68,17 @@ impl RhythmChart {
         Ok(Some(written))
     }
 
-    /// The folder that the audio's name starts from; empty if there is none.
-    pub(super) fn audio_folder(&self) -> String {
+    /// The place that the audio's name starts from.
+    pub(super) fn audio_location(&self) -> Location {
         let name = &self.chart.info.audio;
-        if self.origin.is_empty() && !name.is_empty() && !location::is_full(name) {
-            return self.own_folder();
+        if self.origin.folder.is_empty() && !name.is_empty() && !is_full(name) {
+            return self.own_location();
         }
         self.origin.clone()
     }
 
     /// The folder of the file that holds this resource, which may be a scene; empty if it has none.
-    fn own_folder(&self) -> String {
-        location::folder_of(&self.base().get_path())
+    fn own_location(&self) -> Location {
+        Location::new(location::folder_of(&self.base().get_path()))
     }
 }

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rhythm_core::chart::ScrollSpeed;
-use rhythm_core::tempo::{Pause, TempoChange};
+use rhythm_core::tempo::{Addition, Pause, TempoChange};
 
 use super::{RhythmChart, check_meter};
 
@@ -12,29 +12,29 @@ impl RhythmChart {
     /// `beats_per_bar` above 0, bars of that length begin there too.
     #[func]
     fn add_tempo_change(&mut self, beat: f64, bpm: f64, #[opt(default = 0)] beats_per_bar: i64) {
-        self.edit_tempo("RhythmChart.add_tempo_change", |tempo| {
+        self.edit("RhythmChart.add_tempo_change", |chart| {
             let meter = (beats_per_bar != 0).then(|| check_meter(beats_per_bar));
-            tempo.with_change(TempoChange {
+            chart.add_timing(Addition::Change(TempoChange {
                 beat,
                 bpm,
                 beats_per_bar: meter.transpose()?,
-            })
+            }))
         });
     }
 
     /// Makes the beat stand still for `seconds`. A note on `beat` is due as the stop begins.
     #[func]
     fn add_stop(&mut self, beat: f64, seconds: f64) {
-        self.edit_tempo("RhythmChart.add_stop", |tempo| {
-            tempo.edited(|timing| timing.stops.push(Pause { beat, seconds }))
+        self.edit("RhythmChart.add_stop", |chart| {
+            chart.add_timing(Addition::Stop(Pause { beat, seconds }))
         });
     }
 
     /// Makes the beat stand still for `seconds`. A note on `beat` is due as the delay ends.
     #[func]
     fn add_delay(&mut self, beat: f64, seconds: f64) {
-        self.edit_tempo("RhythmChart.add_delay", |tempo| {
-            tempo.edited(|timing| timing.delays.push(Pause { beat, seconds }))
+        self.edit("RhythmChart.add_delay", |chart| {
+            chart.add_timing(Addition::Delay(Pause { beat, seconds }))
         });
     }
 
@@ -50,8 +50,6 @@ impl RhythmChart {
     /// The scroll speed that holds at `beat`. It is 1 before the first change.
     #[func]
     fn get_scroll_speed(&self, beat: f64) -> f64 {
-        let speeds = self.chart.scroll_speeds();
-        let begun = speeds.partition_point(|change| change.beat <= beat);
-        speeds[..begun].last().map_or(1.0, |change| change.speed)
+        self.chart.scroll_speed_at(beat)
     }
 }

@@ -85,8 +85,7 @@ pub fn escape(text: &str) -> String {
         escaped.extend(SPECIAL.contains(letter).then_some('\\'));
         escaped.push(letter);
     }
-    // The reader takes no backslash after a broken letter for an escape.
-    escaped.replace(char::REPLACEMENT_CHARACTER, "?")
+    escaped
 }
 
 pub fn scan(text: &str) -> impl Iterator<Item = Tag> {
@@ -153,10 +152,9 @@ fn read_tag(rest: &mut &str, line: Line) -> Tag {
                     .extend((tag.colons.len() < MAX_COLONS).then_some(tag.value.len()));
                 tag.value.push(':');
             }
-            // After a broken letter, a backslash is the second byte of one in Shift-JIS.
-            &[b'\\', next, ..]
-                if is_special(next) && !tag.value.ends_with(char::REPLACEMENT_CHARACTER) =>
-            {
+            // Where Shift-JIS was taken for another encoding, this is the second half of a letter.
+            [b'\\', b';', b'\n', ..] if tag.value.ends_with(|it: char| !it.is_ascii()) => {}
+            &[b'\\', next, ..] if is_special(next) => {
                 tag.value.push(next.into());
                 used = 2;
             }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rhythm_core::chart::Chart;
 use rhythm_core::check::problems;
-use rhythm_core::format::{Format, MidiOptions, within_folder, write_osu, write_ssc};
+use rhythm_core::format::{Format, MidiOptions, write_osu, write_ssc};
 
 use super::{OSU, SM, SSC, midi, pack, read};
 
@@ -77,10 +77,6 @@ fn exercise(chart: &Chart) {
     assert_eq!(
         Chart::from_rchart(chart.to_rchart().as_bytes()).as_ref(),
         Ok(chart)
-    );
-    assert_eq!(
-        within_folder(&chart.info.audio).as_ref(),
-        Some(&chart.info.audio)
     );
     assert!(
         problems(chart, Some(1.0))
