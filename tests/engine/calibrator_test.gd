@@ -27,6 +27,18 @@ func test_slips_are_ignored_and_nothing_changes_until_it_is_applied():
 		assert_near(conductor.audio_offset, lateness, 0.01)
 
 
+func test_a_result_can_be_applied_without_storing_it():
+	var other = _wired_calibrator(add(Conductor.new()), null)
+	calibrator.set_offsets(0.2, 0.03)
+	var changes = record(calibrator.offsets_changed)
+	for tap in 20:
+		calibrator.add_error(0.1)
+	calibrator.apply(false)
+	assert_near(conductor.audio_offset, 0.07)
+	assert_equal([other.get_audio_offset(), add(Calibrator.new()).get_audio_offset()], [0.2, 0.2])
+	assert_equal(changes.size(), 1)
+
+
 func test_random_tapping_is_refused_with_a_reason():
 	for tap in 20:
 		calibrator.add_error(fmod(tap * 0.618, 1.0) - 0.15)

@@ -67,6 +67,13 @@ func test_a_play_that_cannot_be_saved_is_saved_with_the_next():
 	assert_equal(RhythmProfile.open("user://later/profile.json").get_total("pulse", "plays"), 2)
 
 
+func test_a_merge_that_cannot_be_saved_says_so():
+	RhythmProfile.open(COPY).record("pulse", "", 1)
+	var profile = RhythmProfile.open("user://no/such/folder.json")
+	expect_error("cannot be saved")
+	assert_true("cannot be saved" in profile.merge_from(COPY))
+
+
 func test_a_wrong_play_is_refused():
 	var profile = RhythmProfile.open(PHONE)
 	expect_error("score must be finite")

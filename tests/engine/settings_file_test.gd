@@ -70,10 +70,11 @@ func test_a_damaged_or_newer_file_is_set_aside_with_its_cause():
 func test_a_save_that_fails_leaves_the_old_file_whole():
 	_store(sample)
 	Settings.reload()
-	DirAccess.make_dir_absolute(Settings.PATH + ".draft")
+	var folder = OS.get_user_data_dir()
+	DirAccess.rename_absolute(folder, folder + " unplugged")
 	expect_error("was not saved")
 	Settings.change("note_speed", 1.5)
-	DirAccess.remove_absolute(Settings.PATH + ".draft")
+	DirAccess.rename_absolute(folder + " unplugged", folder)
 	assert_equal(FileAccess.get_file_as_string(Settings.PATH), sample)
 	assert_equal(Settings.get_value("note_speed"), 1.5)
 

@@ -34,9 +34,9 @@ func _on_note_appeared(note: int) -> void:
 		_chart_player.append_note(note + 1.0, 0)
 
 
-# Not Calibrator.apply(), which would replace what the player measured on purpose, for every game.
-func _on_calibrated(lateness: float, _spread: float) -> void:
-	_conductor.audio_offset = lateness - _judge.input_offset
+# Storing it would replace what the player measured on purpose, for every game.
+func _on_calibrated(_lateness: float, _spread: float) -> void:
+	_calibrator.apply(false)
 
 
 # The intro ends between two beats, so that no beat is half in it.

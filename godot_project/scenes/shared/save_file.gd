@@ -7,7 +7,7 @@ var was_set_aside: bool = false
 
 var _path: String
 var _version: int
-var _is_in_the_way: bool = false
+var _is_blocked: bool = false
 
 
 func _init(path: String, version: int) -> void:
@@ -19,7 +19,7 @@ func _init(path: String, version: int) -> void:
 ## what is wrong with them or an empty string.
 func read(find_fault: Callable) -> Dictionary:
 	was_set_aside = false
-	_is_in_the_way = false
+	_is_blocked = false
 	if not FileAccess.file_exists(_path):
 		return {}
 	var json: JSON = JSON.new()
@@ -40,31 +40,19 @@ func read(find_fault: Callable) -> Dictionary:
 
 ## Replaces the file's values.
 func write(values: Dictionary) -> void:
-	if _is_in_the_way:
+	if _is_blocked:
 		return
 	var text: String = JSON.stringify(values.merged({"version": _version}, true), "\t") + "\n"
-	var draft_path: String = _path + ".draft"
-	var draft: FileAccess = FileAccess.open(draft_path, FileAccess.WRITE)
-	var error: Error = FileAccess.get_open_error()
-	if draft != null:
-		draft.store_string(text)
-		draft.close()
-		# A full disk may only show as the file closes, which reports nothing.
-		var is_whole: bool = FileAccess.get_file_as_string(draft_path) == text
-		error = DirAccess.rename_absolute(draft_path, _path) if is_whole else ERR_FILE_CANT_WRITE
-	if error != OK:
-		push_warning("%s was not saved: %s." % [_path, error_string(error)])
+	var fault: String = RhythmStorage.save_text(_path, text)
+	if not fault.is_empty():
+		push_warning("A change was not saved: %s." % fault)
 
 
 func _set_aside(fault: String) -> void:
-	var aside: String = _path + ".unreadable"
-	var number: int = 1
-	while FileAccess.file_exists(aside):
-		number += 1
-		aside = "%s.unreadable-%d" % [_path, number]
-	_is_in_the_way = DirAccess.rename_absolute(_path, aside) != OK
-	if _is_in_the_way:
-		push_warning("%s: %s. It could not be renamed, so nothing will be saved." % [_path, fault])
+	var new_name: String = RhythmStorage.set_aside(_path)
+	was_set_aside = not new_name.is_empty()
+	_is_blocked = not was_set_aside
+	if was_set_aside:
+		push_warning("%s: %s. It is kept as %s." % [_path, fault, new_name])
 	else:
-		was_set_aside = true
-		push_warning("%s: %s. It is kept as %s." % [_path, fault, aside.get_file()])
+		push_warning("%s: %s. It could not be renamed, so nothing will be saved." % [_path, fault])

@@ -3,6 +3,7 @@
 //! *Lateness* is how many real seconds a tap trails its target, as if both offsets were 0.
 
 mod store;
+mod taps;
 
 use std::ops::RangeInclusive;
 
@@ -12,6 +13,7 @@ use crate::Invalid;
 use crate::stats::median;
 
 pub use store::Store;
+pub use taps::{Mode, TapTest, click_tempo};
 
 /// The seconds between clicks: long enough to tell a slow Bluetooth link from an early tap.
 pub const CLICK_PERIOD: f64 = 1.0;
@@ -119,6 +121,17 @@ impl Offsets {
             moved.with_sound_lateness(self.sound_lateness())
         } else {
             moved
+        }
+    }
+
+    /// With two values that may have been set by hand. A new audio offset is no longer the one
+    /// that was measured.
+    #[must_use]
+    pub fn overridden(self, audio: f64, input: f64) -> Self {
+        Self {
+            audio,
+            input,
+            sound_measured: self.sound_measured && audio == self.audio,
         }
     }
 

@@ -2,8 +2,31 @@
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 use crate::Invalid;
+
+/// Why a file was refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    /// A later release wrote it, so an update will read it.
+    #[error("version {version} is newer than this Rhythm can read ({newest}); update Rhythm")]
+    Newer {
+        /// The file's version.
+        version: u32,
+        /// The highest that this release reads.
+        newest: u32,
+    },
+    /// It is cut short, holds a wrong value, or is another kind of file.
+    #[error(transparent)]
+    Damaged(#[from] Invalid),
+}
+
+impl From<ReadError> for Invalid {
+    fn from(error: ReadError) -> Self {
+        Self(error.to_string())
+    }
+}
 
 /// The `version` field of a file that is written as version `N`. [`read_versioned`] checks it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -21,7 +44,8 @@ impl<'de, const N: u32> Deserialize<'de> for Version<N> {
     }
 }
 
-/// A count or an index. It may be written `4.0`, as Godot's own JSON writes every number it has read.
+/// A count or an index that may be written `4.0`. Any integer may, but only this spares the file
+/// the rewrite by [`with_integers`], which would also turn a designer's `2.0` in `data` into an int.
 #[derive(Deserialize)]
 #[serde(try_from = "serde_json::Number")]
 pub(crate) struct Whole(pub u32);
@@ -49,7 +73,7 @@ pub(crate) fn optional_whole<'de, D: Deserializer<'de>>(from: D) -> Result<Optio
 }
 
 /// Reads a file whose `version` field is at most `newest`.
-pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<T, Invalid> {
+pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<T, ReadError> {
     #[derive(Deserialize)]
     #[serde(expecting = "an object with a version")]
     struct Header {
@@ -59,37 +83,66 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<
     let (text, _, is_broken) = encoding_rs::UTF_8.decode(bytes);
     if is_broken && let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
         let line = text[..at].matches('\n').count() + 1;
-        return Err(Invalid(format!(
-            "line {line} is not UTF-8 text; save the file as UTF-8"
-        )));
+        let cause = format!("line {line} is not UTF-8 text; save the file as UTF-8");
+        return Err(Invalid(cause).into());
     }
     // The version comes first, because a newer file may differ in any other way.
     let Whole(version) = parse::<Header>(&text)?.version;
     if version > newest {
-        return Err(Invalid(format!(
-            "version {version} is newer than this Rhythm can read ({newest}); update Rhythm"
-        )));
+        return Err(ReadError::Newer { version, newest });
     }
     Invalid::unless_within("version", version, 1..=newest)?;
-    parse(&text)
+    Ok(parse(&text)?)
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string().replace(
-            "recursion limit exceeded",
-            "nesting reaches the limit of 128 levels",
-        );
-        // Tracking the path slows reading, so it is done only to explain a wrong value.
-        let mut again = serde_json::Deserializer::from_str(text);
-        match error
-            .is_data()
-            .then(|| serde_path_to_error::deserialize::<_, T>(&mut again))
+    serde_json::from_str(text).or_else(|error| {
+        if !error
+            .to_string()
+            .starts_with("invalid type: floating point")
         {
-            Some(Err(traced)) if traced.path().iter().len() > 0 => {
-                Invalid(message).at(traced.path())
-            }
-            _ => Invalid(message),
+            return Err(explain::<T>(text, &error));
         }
+        let text = with_integers(text);
+        serde_json::from_str(&text).map_err(|error| explain::<T>(&text, &error))
     })
+}
+
+/// Godot's JSON writes every number that it has read as a float, such as `3.0` or `4.5e+15`. This
+/// makes integers of the whole ones, padded so that errors still name the right column.
+fn with_integers(mut text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    while let Some(start) = text.find(|c: char| c == '"' || c == '-' || c.is_ascii_digit()) {
+        out.push_str(&text[..start]);
+        let mut tokens = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>();
+        let whole = match tokens.next() {
+            Some(Ok(token)) => token
+                .as_f64()
+                .filter(|it| token.is_f64() && it.fract() == 0.0),
+            _ => return out + &text[start..],
+        };
+        let token;
+        (token, text) = text[start..].split_at(tokens.byte_offset());
+        match whole.filter(|whole| whole.abs() < u64::MAX as f64) {
+            Some(whole) => out += &format!("{:>1$}", whole as i128, token.len()),
+            None => out += token,
+        }
+    }
+    out + text
+}
+
+fn explain<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Invalid {
+    let message = error.to_string().replace(
+        "recursion limit exceeded",
+        "nesting reaches the limit of 128 levels",
+    );
+    // Tracking the path slows reading, so it is done only to explain a wrong value.
+    let mut again = serde_json::Deserializer::from_str(text);
+    match error
+        .is_data()
+        .then(|| serde_path_to_error::deserialize::<_, T>(&mut again))
+    {
+        Some(Err(traced)) if traced.path().iter().len() > 0 => Invalid(message).at(traced.path()),
+        _ => Invalid(message),
+    }
 }

@@ -27,7 +27,7 @@ use trace::Trace;
 use windows::Windows;
 
 pub use event::{Event, Hit};
-pub use replay::{Act, Replay};
+pub use replay::{Act, Replay, ReplayError};
 pub use score::Score;
 pub use trace::{Action, Outcome, Request, TraceLine};
 

@@ -10,7 +10,7 @@
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
 //! - [`input`] says when a press happened, and [`calibration`] how late a player is.
 //! - [`profile`] keeps what a player has done, by way of [`json`] and [`storage`].
-//! - [`synth`] makes clicks, tones and drums.
+//! - [`synth`] makes clicks, tones and drums, and [`motion`] moves things to the beat.
 
 pub mod calibration;
 pub mod chart;
@@ -23,6 +23,7 @@ pub mod input;
 pub mod json;
 pub mod judge;
 pub mod library;
+pub mod motion;
 pub mod playback;
 pub mod profile;
 pub mod rules;

@@ -7,7 +7,7 @@ mod days;
 mod file;
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -19,6 +19,7 @@ use days::Days;
 use file::VERSION;
 
 pub use days::Moment;
+pub use file::ProfileFile;
 
 /// How many results are kept for each game and key.
 pub const TABLE_LENGTH: usize = 10;
@@ -88,7 +89,7 @@ pub struct Profile {
     choices: Named<Choice>,
     /// By game, then key.
     best: Named<Named<Vec<Best>>>,
-    /// By game, then name, then sitting. Only its own sitting raises a count, so the higher of two
+    /// By game, then name, then run of the program. Only its own run raises a count, so the higher of two
     /// copies is the newer. Counting by device would lose plays once a backup was restored.
     totals: Named<Named<Named<u64>>>,
 }
@@ -97,18 +98,18 @@ impl Profile {
     /// Takes in all that `other` knows.
     pub fn merge(&mut self, other: Self) {
         self.days.merge(other.days);
-        self.choices.absorb(other.choices);
-        self.best.absorb(other.best);
-        self.totals.absorb(other.totals);
+        self.choices.merge_in(other.choices);
+        self.best.merge_in(other.best);
+        self.totals.merge_in(other.totals);
     }
 
     /// Adds a play, and returns its place in its table from 0, if it has one.
     ///
-    /// `sitting` names one run of the program, and no other run anywhere may share it.
+    /// `run_id` names one run of the program, and no other run anywhere may share it.
     pub fn record(
         &mut self,
         mut play: Play,
-        sitting: &str,
+        run_id: &str,
         now: Moment,
     ) -> Result<Option<usize>, Invalid> {
         play.check()?;
@@ -116,15 +117,15 @@ impl Profile {
         let totals = self.totals.entry(play.game.clone()).or_default();
         for (name, amount) in play.totals.into_iter().filter(|(_, amount)| *amount > 0) {
             let counts = totals.entry(name).or_default();
-            let count = counts.entry(sitting.into()).or_default();
+            let count = counts.entry(run_id.into()).or_default();
             *count = count.saturating_add(amount);
         }
-        let id = format!("{sitting}-{}", totals[PLAYS][sitting]);
+        let id = format!("{run_id}-{}", totals[PLAYS][run_id]);
         self.days.mark(now);
 
         let tables = self.best.entry(play.game).or_default();
         let table = tables.entry(play.key).or_default();
-        table.absorb(vec![Best {
+        table.merge_in(vec![Best {
             score: play.score,
             time: now.unix,
             id: id.clone(),
@@ -197,37 +198,39 @@ fn check_text(what: &str, text: &str) -> Result<(), Invalid> {
 }
 
 /// A merge whose result depends neither on order nor on repetition.
-trait Absorb {
-    fn absorb(&mut self, other: Self);
+trait Merge {
+    fn merge_in(&mut self, other: Self);
 }
 
-impl<T: Absorb + Default> Absorb for Named<T> {
-    fn absorb(&mut self, other: Self) {
+impl<T: Merge + Default> Merge for Named<T> {
+    fn merge_in(&mut self, other: Self) {
         for (name, value) in other {
-            self.entry(name).or_default().absorb(value);
+            self.entry(name).or_default().merge_in(value);
         }
     }
 }
 
-impl Absorb for u64 {
-    fn absorb(&mut self, other: Self) {
+impl Merge for u64 {
+    fn merge_in(&mut self, other: Self) {
         *self = other.max(*self);
     }
 }
 
-impl Absorb for Choice {
-    fn absorb(&mut self, other: Self) {
+impl Merge for Choice {
+    fn merge_in(&mut self, other: Self) {
         if other > *self {
             *self = other;
         }
     }
 }
 
-impl Absorb for Vec<Best> {
-    fn absorb(&mut self, other: Self) {
+impl Merge for Vec<Best> {
+    fn merge_in(&mut self, other: Self) {
         self.extend(other);
         self.sort_by(Best::rank);
-        self.dedup();
+        // Not by equality: a copy that went through Godot's JSON has its numbers rounded.
+        let mut seen = BTreeSet::new();
+        self.retain(|best| seen.insert((best.time, best.id.clone())));
         self.truncate(TABLE_LENGTH);
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use crate::Invalid;
 
-/// The largest of a player's own files that is read or written.
-pub const MAX_OWN_BYTES: u64 = 32 << 20;
+/// The largest save file, such as a profile, that is read or written.
+pub const MAX_SAVE_BYTES: u64 = 32 << 20;
 
-/// What became of reading a player's own file.
+/// What became of reading a save file.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outcome {
     /// It was taken in, or there was none.
@@ -17,11 +17,32 @@ pub enum Outcome {
     /// It was damaged or newer, and now has another name.
     SetAside(Invalid),
     /// It cannot be used and is still there, so it must not be saved over.
-    InTheWay(Invalid),
+    Blocked(Invalid),
+}
+
+impl Outcome {
+    /// What the player should be told, if anything.
+    pub fn problem(&self) -> Option<&Invalid> {
+        match self {
+            Self::Read => None,
+            Self::SetAside(reason) | Self::Blocked(reason) => Some(reason),
+        }
+    }
+}
+
+/// Makes other processes that lock `path` wait until the result is dropped, so that none saves
+/// between this one's load and save. The system ends the lock if this process dies.
+///
+/// The lock is on a file beside `path`, which a save does not replace. There is none where the
+/// system has no locks, since saving unguarded is better than not saving.
+#[must_use]
+pub(crate) fn lock(path: &Path) -> Option<File> {
+    let file = File::create(real_path(path).ok()?.with_added_extension("lock")).ok()?;
+    file.lock().ok().map(|()| file)
 }
 
 /// Refuses what is larger than `limit`, which is a whole number of MiB.
-pub(crate) fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Invalid> {
+pub fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Invalid> {
     if bytes > limit {
         let limit = limit >> 20;
         return Err(Invalid(format!(
@@ -31,17 +52,17 @@ pub(crate) fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Inval
     Ok(())
 }
 
-/// Gives a player's own file to `take`, if it is there. One that is refused is set aside.
-pub(crate) fn read_own(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Invalid>) -> Outcome {
+/// Gives a save file to `take`, if it is there. One that is refused is set aside.
+pub(crate) fn load(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Invalid>) -> Outcome {
     let explain = |cause: String| Invalid(cause).at(path.display());
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_OWN_BYTES + 1).read_to_end(&mut bytes)) {
+    match File::open(path).and_then(|file| file.take(MAX_SAVE_BYTES + 1).read_to_end(&mut bytes)) {
         Ok(_) => {}
         Err(error) if error.kind() == ErrorKind::NotFound => return Outcome::Read,
-        Err(error) => return Outcome::InTheWay(explain(format!("cannot be read: {error}"))),
+        Err(error) => return Outcome::Blocked(explain(format!("cannot be read: {error}"))),
     }
     let Err(fault) =
-        check_size("the file", bytes.len() as u64, MAX_OWN_BYTES).and_then(|()| take(&bytes))
+        check_size("the file", bytes.len() as u64, MAX_SAVE_BYTES).and_then(|()| take(&bytes))
     else {
         return Outcome::Read;
     };
@@ -50,22 +71,22 @@ pub(crate) fn read_own(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Inval
             "{fault}; it was set aside as {}",
             aside.display()
         ))),
-        Err(error) => Outcome::InTheWay(explain(format!(
+        Err(error) => Outcome::Blocked(explain(format!(
             "{fault}; it could not be set aside: {error}"
         ))),
     }
 }
 
-/// The contents of a player's own file.
-pub(crate) fn own_bytes(value: &impl serde::Serialize) -> Result<Vec<u8>, Invalid> {
+/// The contents of a save file.
+pub(crate) fn to_bytes(value: &impl serde::Serialize) -> Result<Vec<u8>, Invalid> {
     let mut bytes = serde_json::to_vec_pretty(value).map_err(|error| Invalid(error.to_string()))?;
     bytes.push(b'\n');
-    check_size("the file", bytes.len() as u64, MAX_OWN_BYTES).map(|()| bytes)
+    check_size("the file", bytes.len() as u64, MAX_SAVE_BYTES).map(|()| bytes)
 }
 
-/// Replaces a player's own file whole, or leaves it as it was.
-pub(crate) fn save_own(path: &Path, value: &impl serde::Serialize) -> Result<(), Invalid> {
-    own_bytes(value)
+/// Replaces a save file whole, or leaves it as it was.
+pub(crate) fn save(path: &Path, value: &impl serde::Serialize) -> Result<(), Invalid> {
+    to_bytes(value)
         .and_then(|bytes| {
             write_atomically(path, &bytes).map_err(|error| Invalid(error.to_string()))
         })
@@ -79,7 +100,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Renaming over a link would replace the link and leave its target stale.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = real_path(path)?;
     let folder = path.parent().unwrap_or(&path);
     let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     if let Ok(existing) = path.metadata() {
@@ -91,8 +112,12 @@ fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     Ok(())
 }
 
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path))
+}
+
 /// Renames a file that could not be read to a free name beside it, and returns that name.
-fn set_aside(path: &Path) -> io::Result<PathBuf> {
+pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let mut aside = path.with_added_extension("unreadable");
     for number in 2.. {
         if !aside.exists() {

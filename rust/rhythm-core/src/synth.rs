@@ -75,6 +75,12 @@ pub fn click(starts_bar: bool, rate: f64) -> Vec<f32> {
         .collect()
 }
 
+/// The samples as the 16-bit little-endian data of a WAV.
+pub fn to_pcm16(samples: &[f32]) -> Vec<u8> {
+    let bytes = |sample: &f32| ((sample * f32::from(i16::MAX)) as i16).to_le_bytes();
+    samples.iter().flat_map(bytes).collect()
+}
+
 fn decaying(seconds: f64, rate: f64, mut source: impl FnMut(f64) -> f64) -> Vec<f32> {
     let sample = |frame: usize| {
         let time = frame as f64 / rate;

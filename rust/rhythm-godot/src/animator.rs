@@ -1,6 +1,5 @@
 //! `RhythmAnimator`: moves a property, or drives an animation, on the beat.
 
-mod shape;
 mod values;
 
 use godot::classes::notify::NodeNotification;
@@ -8,15 +7,23 @@ use godot::classes::{AnimationPlayer, Curve, Engine};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use rhythm_core::Invalid;
+use rhythm_core::motion::Shape;
 use rhythm_core::playback::State;
 
 use crate::conductor::Conductor;
 use crate::link::Link;
 use crate::report::{self, OrReport, choose};
-use shape::{SHAPES, Shape};
 use values::{blend, blendable_properties, is_number, suggest};
 
 const CLASS: &str = "RhythmAnimator";
+/// In the order of the class's constants.
+const SHAPES: [Shape; 5] = [
+    Shape::Pulse,
+    Shape::Bounce,
+    Shape::Sway,
+    Shape::Ramp,
+    Shape::Step,
+];
 
 /// Moves any property of a node, or drives an [AnimationPlayer], on the beat and with no script.
 ///
@@ -77,7 +84,7 @@ pub struct RhythmAnimator {
     path: NodePath,
     /// The property's own value, while it is being moved.
     own_value: Option<Variant>,
-    has_complained: bool,
+    has_logged_fault: bool,
     base: Base<Node>,
 }
 
@@ -87,11 +94,11 @@ impl INode for RhythmAnimator {
         match what {
             NodeNotification::ENTER_TREE => {
                 // In the editor the motion would be saved into the scene.
-                let is_in_play = !Engine::singleton().is_editor_hint();
-                self.base_mut().set_process_internal(is_in_play);
+                let is_in_game = !Engine::singleton().is_editor_hint();
+                self.base_mut().set_process_internal(is_in_game);
             }
             NodeNotification::INTERNAL_PROCESS => self.follow_beat(),
-            NodeNotification::EXIT_TREE => self.let_go(),
+            NodeNotification::EXIT_TREE => self.return_to_rest(),
             _ => {}
         }
     }
@@ -174,17 +181,17 @@ impl RhythmAnimator {
 
     #[func]
     fn set_target(&mut self, target: Option<Gd<Node>>) {
-        self.rewire(|this| this.target.set(target));
+        self.change_target(|this| this.target.set(target));
     }
 
     #[func]
     fn set_animation(&mut self, name: GString) {
-        self.rewire(|this| this.animation = name);
+        self.change_target(|this| this.animation = name);
     }
 
     #[func]
     fn set_property(&mut self, property: GString) {
-        self.rewire(|this| {
+        self.change_target(|this| {
             this.path = property.to_string().trim().into();
             this.property = property;
             // The inspector needs values of the new property's type to edit.
@@ -233,10 +240,10 @@ impl RhythmAnimator {
 }
 
 impl RhythmAnimator {
-    fn rewire(&mut self, change: impl FnOnce(&mut Self)) {
-        self.let_go();
+    fn change_target(&mut self, change: impl FnOnce(&mut Self)) {
+        self.return_to_rest();
         change(self);
-        self.has_complained = false;
+        self.has_logged_fault = false;
         self.base_mut().notify_property_list_changed();
         self.base_mut().update_configuration_warnings();
     }
@@ -286,13 +293,13 @@ impl RhythmAnimator {
         let conductor = self.conductor.require("RhythmAnimator.conductor");
         let Some(mut conductor) = conductor.filter(|node| node.bind().state() != State::Stopped)
         else {
-            return self.let_go();
+            return self.return_to_rest();
         };
         let Some(mut node) = self.moved_node() else {
             return;
         };
         if let Some(fault) = self.find_fault() {
-            if !std::mem::replace(&mut self.has_complained, true) {
+            if !std::mem::replace(&mut self.has_logged_fault, true) {
                 report::error(&Invalid(fault.into()).at(self.base().get_path()));
             }
             return;
@@ -323,7 +330,7 @@ impl RhythmAnimator {
         own.unwrap_or_else(|| self.rest_value.clone())
     }
 
-    fn let_go(&mut self) {
+    fn return_to_rest(&mut self) {
         let (rest, path) = (self.rest(), self.path.clone());
         if let Some(mut node) = self.own_value.take().and_then(|_| self.moved_node()) {
             let _unbound = self.base_mut();

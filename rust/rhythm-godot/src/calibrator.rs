@@ -9,26 +9,17 @@ use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::calibration::Offsets;
+use rhythm_core::calibration::{Mode, Offsets, TapTest};
 
 use crate::conductor::{Conductor, Loan};
 use crate::input;
 use crate::judge::Judge;
 use crate::link::{Link, unbound};
 use crate::report::{self, OrReport, choose};
-use measuring::Phase;
 
 const CLASS: &str = "Calibrator";
 /// In the order of the class's constants.
 const MODES: [Mode; 3] = [Mode::Audio, Mode::Visual, Mode::Hidden];
-
-#[derive(Clone, Copy, PartialEq, Default)]
-enum Mode {
-    #[default]
-    Audio,
-    Visual,
-    Hidden,
-}
 
 /// Measures how late the player hears and presses, and remembers it for each output device.
 ///
@@ -66,15 +57,12 @@ pub struct Calibrator {
     conductor: Link<Conductor>,
     judge: Link<Judge>,
     mode: Mode,
-    phase: Phase,
-    taps: Vec<f64>,
+    test: TapTest,
     loan: Option<Loan>,
-    /// The lateness that waits for `apply`, and how it was measured.
-    measured: Option<(Mode, f64)>,
     /// The offsets that the designer gave the nodes, for devices that have none stored.
-    designed: Offsets,
-    /// Listens to the conductor's interruptions.
-    listener: Option<Callable>,
+    scene_offsets: Offsets,
+    /// What is connected to the conductor's `interrupted` signal.
+    interruption_handler: Option<Callable>,
     base: Base<Node>,
 }
 
@@ -83,14 +71,14 @@ impl INode for Calibrator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             _ if Engine::singleton().is_editor_hint() => {}
-            NodeNotification::ENTER_TREE => self.join_calibrators(),
+            NodeNotification::ENTER_TREE => self.join_group(),
             NodeNotification::READY => {
-                self.adopt_conductor();
-                self.adopt_judge();
+                self.attach_conductor();
+                self.attach_judge();
             }
             NodeNotification::EXIT_TREE => self.cancel(),
-            NodeNotification::INTERNAL_PROCESS if self.has_lost_the_beat() => {
-                unbound(self, Self::give_up)
+            NodeNotification::INTERNAL_PROCESS if self.was_conductor_taken_over() => {
+                unbound(self, Self::fail_as_interrupted)
             }
             NodeNotification::INTERNAL_PROCESS
                 if self
@@ -158,12 +146,12 @@ impl Calibrator {
     fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
         let is_new = self.get_conductor() != conductor;
         if is_new {
-            self.abandon_taps();
-            self.leave_conductor();
+            self.stop_measuring();
+            self.detach_conductor();
         }
         self.conductor.set(conductor);
-        if is_new && self.is_in_play() {
-            self.adopt_conductor();
+        if is_new && self.is_running_in_game() {
+            self.attach_conductor();
         }
         self.base_mut().update_configuration_warnings();
     }
@@ -177,11 +165,11 @@ impl Calibrator {
     fn set_judge(&mut self, judge: Option<Gd<Judge>>) {
         let is_new = self.get_judge() != judge;
         if is_new {
-            self.abandon_taps();
+            self.stop_measuring();
         }
         self.judge.set(judge);
-        if is_new && self.is_in_play() {
-            self.adopt_judge();
+        if is_new && self.is_running_in_game() {
+            self.attach_judge();
         }
         self.base_mut().update_configuration_warnings();
     }
@@ -195,7 +183,7 @@ impl Calibrator {
     fn set_mode(&mut self, mode: i64) {
         let mode = choose("mode", mode, &MODES).or_report(CLASS);
         if let Some(mode) = mode.filter(|mode| *mode != self.mode) {
-            self.abandon_taps();
+            self.stop_measuring();
             self.mode = mode;
             self.base_mut().update_configuration_warnings();
         }
@@ -210,7 +198,7 @@ impl Calibrator {
 
 impl Calibrator {
     /// In the editor, the player's offsets must not find their way into a scene.
-    fn is_in_play(&self) -> bool {
+    fn is_running_in_game(&self) -> bool {
         self.base().is_node_ready() && !Engine::singleton().is_editor_hint()
     }
 

@@ -1,6 +1,6 @@
 //! Reading and writing files by Godot's paths.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ProjectSettings};
@@ -39,21 +39,24 @@ pub fn read_packed(path: &GString, limit_bytes: u64) -> Result<PackedByteArray, 
     Ok(bytes)
 }
 
+/// The system's path for a `user://` or `res://` one.
+pub fn native_path(path: &GString) -> PathBuf {
+    let native = ProjectSettings::singleton().globalize_path(path);
+    native.to_string().into()
+}
+
 /// Replaces a file, or leaves it as it was. A refusal names the path.
 pub fn write(path: &GString, bytes: &[u8]) -> Result<(), Invalid> {
     if path.begins_with("content://") {
         return write_document(path, bytes);
     }
     // FileAccess cannot flush to the disk, and does not report a failed rename.
-    let native = ProjectSettings::singleton()
-        .globalize_path(path)
-        .to_string();
-    let native = Path::new(&native);
+    let native = native_path(path);
     if !native.is_absolute() {
         let cause = "cannot be written: use a user:// or absolute path, or res:// before export";
         return Err(Invalid(cause.into()).at(path));
     }
-    storage::write_atomically(native, bytes)
+    storage::write_atomically(&native, bytes)
         .map_err(|error| Invalid(format!("cannot be written ({})", error.kind())).at(path))
 }
 

@@ -18,6 +18,7 @@ mod profile;
 mod replay;
 mod report;
 mod rules;
+mod storage;
 mod synth;
 
 use godot::prelude::*;

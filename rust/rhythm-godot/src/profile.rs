@@ -1,17 +1,14 @@
 //! `RhythmProfile`: the player's streak, best scores, totals and choices.
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
-
-use godot::classes::{ProjectSettings, Time};
+use godot::classes::Time;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::profile::{Best, Moment, Play, Profile};
-use rhythm_core::storage::{MAX_OWN_BYTES, Outcome};
+use rhythm_core::profile::{Best, Moment, Play, Profile, ProfileFile};
+use rhythm_core::storage::MAX_SAVE_BYTES;
 
 use crate::data::{ScriptDictionary, from_dictionary, to_dictionary};
 use crate::files;
-use crate::report::{self, OrReport};
+use crate::report::{self, OrReport, explain};
 
 /// A player's streak of days, best scores, totals and choices, kept in a file.
 ///
@@ -22,10 +19,7 @@ use crate::report::{self, OrReport};
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct RhythmProfile {
-    profile: Profile,
-    path: PathBuf,
-    sitting: String,
-    problem: GString,
+    file: ProfileFile,
 }
 
 #[godot_api]
@@ -34,26 +28,15 @@ impl RhythmProfile {
     /// A damaged or newer file is renamed and never overwritten. See [method get_problem].
     #[func]
     fn open(path: GString) -> Gd<Self> {
-        let native = ProjectSettings::singleton().globalize_path(&path);
-        let mut this = Self {
-            profile: Profile::default(),
-            path: native.to_string().into(),
-            // The system's randomness, which a game's own seed() does not touch.
-            sitting: format!("{:016x}", RandomState::new().hash_one(now().unix)),
-            problem: GString::new(),
-        };
-        if let Outcome::SetAside(reason) | Outcome::InTheWay(reason) =
-            this.profile.read_own(&this.path)
-        {
-            this.complain(reason);
-        }
-        Gd::from_object(this)
+        let log = |problem: &Invalid| report::error(&problem.clone().at("RhythmProfile"));
+        let file = ProfileFile::open(files::native_path(&path), now(), log);
+        Gd::from_object(Self { file })
     }
 
     /// Why the file was last set aside or not saved, in English, or an empty string.
     #[func]
     fn get_problem(&self) -> GString {
-        self.problem.clone()
+        self.file.problem().map_or("", |problem| &problem.0).into()
     }
 
     /// Adds a finished game, and counts today as played. Returns its index in
@@ -85,12 +68,9 @@ impl RhythmProfile {
                 details: from_dictionary(&details.0)?,
                 totals: totals.collect::<Result<_, Invalid>>()?,
             };
-            self.profile.record(play, &self.sitting, now())
+            self.file.record(play, now())
         };
-        let Some(place) = record().or_report("RhythmProfile.record") else {
-            return -1;
-        };
-        self.save();
+        let place = record().or_report("RhythmProfile.record").flatten();
         place.map_or(-1, |place| place as i64)
     }
 
@@ -102,13 +82,18 @@ impl RhythmProfile {
             let details = to_dictionary(&best.details);
             vdict! { "score" => best.score, "time" => best.time, "details" => &details }
         };
-        self.profile.best(&game, &key).iter().map(row).collect()
+        self.file
+            .profile()
+            .best(&game, &key)
+            .iter()
+            .map(row)
+            .collect()
     }
 
     /// The sum of one of a game's totals. `"plays"` counts the calls of [method record].
     #[func]
     fn get_total(&self, game: String, name: String) -> i64 {
-        let total = self.profile.total(&game, &name);
+        let total = self.file.profile().total(&game, &name);
         total.try_into().unwrap_or(i64::MAX)
     }
 
@@ -116,54 +101,38 @@ impl RhythmProfile {
     /// has been skipped. Travel does not break it, and neither does a clock that is set back.
     #[func]
     fn get_streak(&self) -> i64 {
-        self.profile.streak(now()) as i64
+        self.file.profile().streak(now()) as i64
     }
 
     /// What [method set_choice] last stored under `name`, or an empty string.
     #[func]
     fn get_choice(&self, name: String) -> GString {
-        self.profile.choice(&name).unwrap_or_default().into()
+        self.file.profile().choice(&name).unwrap_or_default().into()
     }
 
     /// Remembers something that the player chose, such as a theme. In a merge the later one wins.
     #[func]
     fn set_choice(&mut self, name: String, value: String) {
-        let chosen = self.profile.choose(&name, &value, now());
-        if chosen.or_report("RhythmProfile.set_choice").is_some() {
-            self.save();
-        }
+        self.file
+            .choose(&name, &value, now())
+            .or_report("RhythmProfile.set_choice");
     }
 
     /// Writes a copy for [method merge_from]. Returns why it could not, or an empty string.
     #[func]
     fn export_to(&self, path: GString) -> GString {
-        let bytes = self.profile.to_bytes();
+        let bytes = self.file.profile().to_bytes();
         explain(bytes.and_then(|bytes| files::write(&path, &bytes)))
     }
 
-    /// Takes in an exported profile, and leaves its file alone. Returns why it was refused, or an
-    /// empty string.
+    /// Takes in an exported profile, and leaves its file alone. Returns why it was refused or the
+    /// result could not be saved, or an empty string.
     #[func]
     fn merge_from(&mut self, path: GString) -> GString {
-        let other = files::read(&path, MAX_OWN_BYTES)
-            .and_then(|bytes| Profile::from_bytes(&bytes).map_err(|fault| fault.at(&path)));
-        explain(other.map(|other| {
-            self.profile.merge(other);
-            self.save();
-        }))
-    }
-}
-
-impl RhythmProfile {
-    fn save(&mut self) {
-        if let Ok(Some(reason)) | Err(reason) = self.profile.save(&self.path) {
-            self.complain(reason);
-        }
-    }
-
-    fn complain(&mut self, reason: Invalid) {
-        self.problem = reason.0.as_str().into();
-        report::error(&reason.at("RhythmProfile"));
+        let other = files::read(&path, MAX_SAVE_BYTES).and_then(|bytes| {
+            Profile::from_bytes(&bytes).map_err(|error| Invalid::from(error).at(&path))
+        });
+        explain(other.and_then(|other| self.file.merge(other)))
     }
 }
 
@@ -175,8 +144,4 @@ fn now() -> Moment {
         unix: time.get_unix_time_from_system() as i64,
         zone: minutes.unwrap_or(0) * 60,
     }
-}
-
-fn explain(outcome: Result<(), Invalid>) -> GString {
-    outcome.map_or_else(|fault| fault.0.as_str().into(), |()| GString::new())
 }

@@ -33,8 +33,9 @@ impl RhythmReplay {
     /// The replay in a file, or `null` with an error if it is missing, damaged or too new.
     #[func]
     fn load_from_file(path: GString) -> Option<Gd<RhythmReplay>> {
-        let replay = files::read(&path, MAX_FILE_BYTES)
-            .and_then(|bytes| Replay::from_json(&bytes).map_err(|error| error.at(&path)));
+        let replay = files::read(&path, MAX_FILE_BYTES).and_then(|bytes| {
+            Replay::from_json(&bytes).map_err(|error| Invalid::from(error).at(&path))
+        });
         replay
             .or_report("RhythmReplay.load_from_file")
             .map(Self::from_core)

@@ -14,9 +14,10 @@ pub trait OrReport<T> {
     fn or_report(self, place: &str) -> Option<T>;
 }
 
-impl<T> OrReport<T> for Result<T, Invalid> {
+impl<T, E: Into<Invalid>> OrReport<T> for Result<T, E> {
     fn or_report(self, place: &str) -> Option<T> {
-        self.map_err(|invalid| error(&invalid.at(place))).ok()
+        self.map_err(|invalid| error(&invalid.into().at(place)))
+            .ok()
     }
 }
 
@@ -30,4 +31,9 @@ pub fn choose<T: Copy>(name: &str, index: i64, options: &[T]) -> Result<T, Inval
 pub fn warnings<const N: usize>(checks: [(bool, &str); N]) -> PackedStringArray {
     let failed = checks.into_iter().filter(|(applies, _)| *applies);
     failed.map(|(_, warning)| warning.into()).collect()
+}
+
+/// For a method that returns why it failed, or an empty string.
+pub fn explain(outcome: Result<(), Invalid>) -> GString {
+    outcome.map_or_else(|fault| fault.0.as_str().into(), |()| GString::new())
 }

@@ -78,10 +78,7 @@ fn render(
     samples_at: impl FnOnce(f64) -> Result<Vec<f32>, Invalid>,
 ) -> Result<Gd<AudioStreamWav>, Invalid> {
     let rate = AudioServer::singleton().get_mix_rate();
-    let bytes: Vec<u8> = samples_at(rate.into())?
-        .into_iter()
-        .flat_map(|sample| ((sample * f32::from(i16::MAX)) as i16).to_le_bytes())
-        .collect();
+    let bytes = synth::to_pcm16(&samples_at(rate.into())?);
     let mut stream = AudioStreamWav::new_gd();
     stream.set_format(Format::FORMAT_16_BITS);
     stream.set_mix_rate(rate as i32);

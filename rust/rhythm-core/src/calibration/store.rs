@@ -37,11 +37,31 @@ pub struct Store {
 impl Store {
     /// A missing file is an empty store. A damaged or newer one is refused and set aside.
     pub fn load(path: &Path) -> Result<Self, Invalid> {
-        let mut store = Self::default();
-        match storage::read_own(path, |bytes| Self::parse(bytes).map(|read| store = read)) {
-            Outcome::Read => Ok(store),
-            Outcome::SetAside(reason) | Outcome::InTheWay(reason) => Err(reason),
+        let (store, outcome) = Self::load_or_empty(path);
+        outcome.problem().cloned().map_or(Ok(store), Err)
+    }
+
+    /// Loads, changes and saves the file, and returns what `change` did. Trouble with the file goes
+    /// to `log` and undoes nothing, so that new offsets hold at least until the game ends.
+    pub fn edit<T>(
+        path: &Path,
+        change: impl FnOnce(&mut Self) -> Result<T, Invalid>,
+        mut log: impl FnMut(&Invalid),
+    ) -> Result<T, Invalid> {
+        let _lock = storage::lock(path);
+        let (mut store, outcome) = Self::load_or_empty(path);
+        outcome.problem().map(&mut log);
+        let changed = change(&mut store)?;
+        if !matches!(outcome, Outcome::Blocked(_)) {
+            let _ = store.save(path).inspect_err(log);
         }
+        Ok(changed)
+    }
+
+    fn load_or_empty(path: &Path) -> (Self, Outcome) {
+        let mut store = Self::default();
+        let outcome = storage::load(path, |bytes| Self::parse(bytes).map(|read| store = read));
+        (store, outcome)
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
@@ -58,7 +78,7 @@ impl Store {
 
     /// Replaces the file whole, or leaves it as it was.
     pub fn save(&self, path: &Path) -> Result<(), Invalid> {
-        storage::save_own(path, self)
+        storage::save(path, self)
     }
 
     /// The offsets in use on `device`, if it has any.

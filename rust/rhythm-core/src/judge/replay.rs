@@ -7,12 +7,29 @@ use serde::{Deserialize, Serialize};
 use super::{BEFORE_ALL, Micros, TIME_LIMIT, micros};
 use crate::Invalid;
 use crate::chart::{Chart, LiveEdit, Note, check_file_size};
-use crate::json::{self, Version};
+use crate::json::{self, ReadError, Version};
 use crate::playback::RATE_RANGE;
 use crate::rules::Rules;
 use crate::tempo::{BEAT_RANGE, TempoMap};
 
 const VERSION: u32 = 1;
+
+/// Why a replay cannot be played.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ReplayError {
+    /// Its file is newer or damaged.
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    /// It was recorded on other notes. The text says how they differ.
+    #[error("the replay is of another chart: {0}")]
+    AnotherChart(String),
+}
+
+impl From<ReplayError> for Invalid {
+    fn from(error: ReplayError) -> Self {
+        Self(error.to_string())
+    }
+}
 
 /// Anything but the passing of time that can change a result.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -156,7 +173,7 @@ impl Replay {
     }
 
     /// The rules, and the steps that repeat the game on `chart`.
-    pub(super) fn script_for(&self, chart: &Chart) -> Result<(Rules, VecDeque<Step>), Invalid> {
+    pub(super) fn script_for(&self, chart: &Chart) -> Result<(Rules, VecDeque<Step>), ReplayError> {
         self.check_chart(chart)?;
         let other_tempo = self.chart.timing.clone().filter(|it| *it != chart.tempo);
         let retime = other_tempo.map(|tempo| Step {
@@ -167,10 +184,11 @@ impl Replay {
         Ok((self.rules.clone(), steps.collect()))
     }
 
-    fn check_chart(&self, chart: &Chart) -> Result<(), Invalid> {
+    /// Refuses a chart whose notes are not the ones that it was played on.
+    pub fn check_chart(&self, chart: &Chart) -> Result<(), ReplayError> {
         if !self.chart.matches(chart) {
-            return Err(Invalid(format!(
-                "the replay is of another chart: {:?} with {} notes, and the {} notes of {:?} are not the same",
+            return Err(ReplayError::AnotherChart(format!(
+                "{:?} with {} notes, and the {} notes of {:?} are not the same",
                 self.chart.title,
                 self.chart.note_count,
                 chart.notes().len(),
@@ -182,7 +200,7 @@ impl Replay {
                 step.act
             {
                 Invalid::unless_within("lane", lane, 0..=chart.lanes() - 1).map_err(|error| {
-                    error.at(format!("the replay is of another chart: steps[{index}]"))
+                    ReplayError::AnotherChart(format!("steps[{index}]: {error}"))
                 })?;
             }
         }
@@ -195,7 +213,7 @@ impl Replay {
     }
 
     /// Reads a replay file.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, Invalid> {
+    pub fn from_json(bytes: &[u8]) -> Result<Self, ReadError> {
         check_file_size(bytes.len() as u64)?;
         let replay: Self = json::read_versioned(bytes, VERSION)?;
         replay.rules.check().map_err(|error| error.at("rules"))?;

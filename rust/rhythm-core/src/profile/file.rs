@@ -1,17 +1,19 @@
 //! The profile as a file.
 
-use std::path::Path;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
 
-use super::Profile;
-use crate::storage::{self, MAX_OWN_BYTES, Outcome};
-use crate::{Invalid, json};
+use super::{Moment, Play, Profile};
+use crate::Invalid;
+use crate::json::{self, ReadError};
+use crate::storage::{self, MAX_SAVE_BYTES, Outcome};
 
 pub const VERSION: u32 = 1;
 
 impl Profile {
     /// Reads an exported or a stored profile.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
-        storage::check_size("the file", bytes.len() as u64, MAX_OWN_BYTES)?;
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
+        storage::check_size("the file", bytes.len() as u64, MAX_SAVE_BYTES)?;
         // Merging puts the tables of an edited file in order.
         let mut profile = Self::default();
         profile.merge(json::read_versioned(bytes, VERSION)?);
@@ -20,24 +22,91 @@ impl Profile {
 
     /// The file's contents. Equal profiles give equal bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Invalid> {
-        storage::own_bytes(self)
+        storage::to_bytes(self)
     }
 
-    /// Merges in the player's own file. A damaged or newer one is set aside.
-    pub fn read_own(&mut self, path: &Path) -> Outcome {
-        storage::read_own(path, |bytes| {
-            json::read_versioned(bytes, VERSION).map(|stored| self.merge(stored))
+    /// Merges in the file at `path`. A damaged or newer one is set aside.
+    pub fn load(&mut self, path: &Path) -> Outcome {
+        storage::load(path, |bytes| {
+            self.merge(json::read_versioned(bytes, VERSION)?);
+            Ok(())
         })
     }
 
-    /// Replaces the player's own file whole, or leaves it as it was. What another process has put
+    /// Replaces the file at `path` whole, or leaves it as it was. What another process has put
     /// there is merged in first. It returns the reason if that file had to be set aside.
     pub fn save(&mut self, path: &Path) -> Result<Option<Invalid>, Invalid> {
-        let set_aside = match self.read_own(path) {
+        let _lock = storage::lock(path);
+        let set_aside = match self.load(path) {
             Outcome::Read => None,
             Outcome::SetAside(reason) => Some(reason),
-            Outcome::InTheWay(reason) => return Err(reason),
+            Outcome::Blocked(reason) => return Err(reason),
         };
-        storage::save_own(path, self).map(|()| set_aside)
+        storage::save(path, self).map(|()| set_aside)
+    }
+}
+
+/// A profile that saves each change. A change that could not be saved is saved with the next.
+#[derive(Debug)]
+pub struct ProfileFile {
+    profile: Profile,
+    path: PathBuf,
+    run_id: String,
+    problem: Option<Invalid>,
+    log: fn(&Invalid),
+}
+
+impl ProfileFile {
+    /// `log` is told each time that the file is set aside or cannot be saved.
+    pub fn open(path: PathBuf, now: Moment, log: fn(&Invalid)) -> Self {
+        let mut profile = Profile::default();
+        let problem = profile.load(&path).problem().cloned().inspect(log);
+        Self {
+            profile,
+            path,
+            // The system's randomness, which a game's own seed() does not touch.
+            run_id: format!("{:016x}", RandomState::new().hash_one(now.unix)),
+            problem,
+            log,
+        }
+    }
+
+    /// All that is known, saved or not.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Why the file was last set aside or not saved.
+    pub fn problem(&self) -> Option<&Invalid> {
+        self.problem.as_ref()
+    }
+
+    /// See [`Profile::record`]. A failed save is only logged, as the play still has its place.
+    pub fn record(&mut self, play: Play, now: Moment) -> Result<Option<usize>, Invalid> {
+        let place = self.profile.record(play, &self.run_id, now)?;
+        let _ = self.save();
+        Ok(place)
+    }
+
+    /// See [`Profile::choose`]. A failed save is only logged.
+    pub fn choose(&mut self, name: &str, value: &str, now: Moment) -> Result<(), Invalid> {
+        self.profile.choose(name, value, now)?;
+        let _ = self.save();
+        Ok(())
+    }
+
+    /// Fails if the result was not saved, lest the player delete the only copy of `other`.
+    pub fn merge(&mut self, other: Profile) -> Result<(), Invalid> {
+        self.profile.merge(other);
+        self.save()
+    }
+
+    fn save(&mut self) -> Result<(), Invalid> {
+        let saved = self.profile.save(&self.path);
+        if let Ok(Some(problem)) | Err(problem) = &saved {
+            (self.log)(problem);
+            self.problem = Some(problem.clone());
+        }
+        saved.map(drop)
     }
 }

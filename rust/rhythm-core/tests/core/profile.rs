@@ -3,7 +3,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use proptest::prelude::*;
-use rhythm_core::profile::{Moment, PLAYS, Play, Profile, TABLE_LENGTH};
+use rhythm_core::json::ReadError;
+use rhythm_core::profile::{Moment, PLAYS, Play, Profile, ProfileFile, TABLE_LENGTH};
 use rhythm_core::storage::Outcome;
 
 const SAMPLE: &str = include_str!("samples/profile-1.json");
@@ -167,7 +168,7 @@ fn a_damaged_or_newer_file_is_kept_and_reported_by_a_load_and_by_a_save() {
         let path = folder.path().join("p.json");
         let mut profile = played([noon(0)]);
         std::fs::write(&path, text).unwrap();
-        let Outcome::SetAside(reason) = profile.read_own(&path) else {
+        let Outcome::SetAside(reason) = profile.load(&path) else {
             panic!("{text} was read");
         };
         assert!(reason.0.contains(cause), "{reason}");
@@ -188,13 +189,51 @@ fn two_programs_that_share_a_file_keep_each_other_s_plays() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("p.json");
     let mut programs = [Profile::default(), Profile::default()];
-    for (turn, sitting) in ["a", "b", "a"].into_iter().enumerate() {
-        programs[turn % 2]
-            .record(play(7), sitting, noon(0))
-            .unwrap();
+    for (turn, run_id) in ["a", "b", "a"].into_iter().enumerate() {
+        programs[turn % 2].record(play(7), run_id, noon(0)).unwrap();
         programs[turn % 2].save(&path).unwrap();
     }
     assert_eq!(programs[0].total("endless", "points"), 21);
+}
+
+#[test]
+fn a_newer_file_is_told_from_a_damaged_one() {
+    let newer = SAMPLE.replace("\"version\": 1", "\"version\": 2");
+    let (version, newest) = (2, 1);
+    assert_eq!(
+        Profile::from_bytes(newer.as_bytes()),
+        Err(ReadError::Newer { version, newest })
+    );
+    let cut_short = Profile::from_bytes(&newer.as_bytes()[..99]);
+    assert!(matches!(cut_short, Err(ReadError::Damaged(_))));
+}
+
+/// The test starts copies of itself. Each play is recorded as by a game that then quits, so that no
+/// later save can bring back one that was lost.
+#[test]
+fn processes_that_record_at_one_moment_lose_no_play() {
+    const TARGET: &str = "RHYTHM_RECORD_INTO";
+    if let Some(path) = std::env::var_os(TARGET) {
+        for _ in 0..20 {
+            let mut file = ProfileFile::open(path.clone().into(), noon(0), |_| {});
+            file.record(play(1), noon(0)).unwrap();
+        }
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.json");
+    let children = [(); 4].map(|()| {
+        Command::new(std::env::current_exe().unwrap())
+            .arg("processes_that_record_at_one_moment")
+            .env(TARGET, &path)
+            .stdout(Stdio::null())
+            .spawn()
+    });
+    for child in children {
+        assert!(child.unwrap().wait().unwrap().success());
+    }
+    let left = Profile::from_bytes(&std::fs::read(&path).unwrap()).unwrap();
+    assert_eq!(left.total("endless", PLAYS), 80);
 }
 
 /// The test starts copies of itself that save for ever, and kills them.
@@ -203,9 +242,9 @@ fn a_process_killed_while_saving_leaves_a_whole_profile() {
     const TARGET: &str = "RHYTHM_SAVE_FOR_EVER";
     if let Some(path) = std::env::var_os(TARGET) {
         let mut profile = Profile::default();
-        let sitting = std::process::id().to_string();
+        let run_id = std::process::id().to_string();
         for day in 0.. {
-            profile.record(play(3), &sitting, noon(day)).unwrap();
+            profile.record(play(3), &run_id, noon(day)).unwrap();
             assert_eq!(profile.save(path.as_ref()), Ok(None));
             eprintln!("saved");
         }
@@ -256,9 +295,9 @@ fn any_history() -> impl Strategy<Value = Vec<(usize, Step)>> {
 fn live(history: &[(usize, Step)]) -> [Profile; 4] {
     let mut devices: [Profile; 4] = Default::default();
     for (turn, &(device, ref step)) in history.iter().enumerate() {
-        let sitting = format!("{device}.{}", turn / 16);
+        let run_id = format!("{device}.{}", turn / 16);
         match *step {
-            Step::Play(score, now) => _ = devices[device].record(play(score), &sitting, now),
+            Step::Play(score, now) => _ = devices[device].record(play(score), &run_id, now),
             Step::Choose(theme, now) => _ = devices[device].choose("t", &theme.to_string(), now),
             Step::MergeFrom(other) => {
                 let file = devices[other].to_bytes().unwrap();

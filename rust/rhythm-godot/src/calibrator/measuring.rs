@@ -2,29 +2,15 @@
 
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::calibration::{CLICK_PERIOD, Measurement, lateness_to_clicks};
-use rhythm_core::tempo::{TIME_RANGE, TempoMap};
+use rhythm_core::calibration::{Measurement, Mode, click_tempo};
+use rhythm_core::tempo::TIME_RANGE;
 
-use super::{CLASS, Calibrator, Mode};
+use super::{CLASS, Calibrator};
 use crate::conductor::Conductor;
 use crate::report::OrReport;
 
 const CONDUCTOR: &str = "Calibrator.conductor";
 const INTERRUPTED: &str = "The measurement was interrupted.";
-/// Less than a click's period, so that the first click is that of beat 0.
-const AUDIO_LEAD_IN: f64 = 0.9;
-/// Time for the first note to travel.
-const VISUAL_LEAD_IN: f64 = 1.9;
-
-#[derive(Clone, Copy, PartialEq, Default)]
-pub enum Phase {
-    /// Only `add_error` counts.
-    #[default]
-    Unstarted,
-    Measuring,
-    /// Nothing counts until the next `start`.
-    Over,
-}
 
 #[godot_api(secondary)]
 impl Calibrator {
@@ -51,14 +37,14 @@ impl Calibrator {
     /// Ends a measurement with no signal, and forgets a result that has not been applied.
     #[func]
     pub(super) fn cancel(&mut self) {
-        self.abandon_taps();
-        self.measured = None;
+        self.stop_measuring();
+        self.test.clear();
     }
 
     /// Whether [method start] was called and its measurement has not ended.
     #[func]
     fn is_measuring(&self) -> bool {
-        self.phase == Phase::Measuring
+        self.test.is_running()
     }
 
     /// Counts a press, dated exactly as [Judge] dates one: call it from an input handler. It does
@@ -90,12 +76,12 @@ impl Calibrator {
 
 impl Calibrator {
     /// Leaves a result alone, since it knows its own mode.
-    pub(super) fn abandon_taps(&mut self) {
-        self.taps.clear();
-        if !self.is_measuring() {
+    pub(super) fn stop_measuring(&mut self) {
+        let was_measuring = self.is_measuring();
+        self.test.stop();
+        if !was_measuring {
             return;
         }
-        self.phase = Phase::Over;
         self.base_mut().set_process_internal(false);
         if let Some(mut judge) = self.get_judge().filter(|_| self.mode == Mode::Hidden) {
             judge.bind_mut().press_watcher = None;
@@ -105,7 +91,7 @@ impl Calibrator {
         }
     }
 
-    pub(super) fn has_lost_the_beat(&self) -> bool {
+    pub(super) fn was_conductor_taken_over(&self) -> bool {
         let is_kept = |loan| {
             self.get_conductor()
                 .is_some_and(|node| node.bind().is_lent(loan))
@@ -113,65 +99,53 @@ impl Calibrator {
         self.loan.as_ref().is_some_and(|loan| !is_kept(loan))
     }
 
-    pub(super) fn give_up(mut this: Gd<Self>) {
+    pub(super) fn fail_as_interrupted(mut this: Gd<Self>) {
         this.bind_mut().conductor.require(CONDUCTOR);
         this.bind_mut().cancel();
         this.signals().failed().emit(INTERRUPTED);
     }
 
-    pub(super) fn hear_interruption(mut this: Gd<Self>, reason: StringName) {
+    pub(super) fn on_interrupted(mut this: Gd<Self>, reason: StringName) {
         if reason == "device_changed" {
             // What was measured belongs to the old device.
-            this.bind_mut().taps.clear();
-            this.bind_mut().measured = None;
-            Self::recall(this.clone());
+            this.bind_mut().test.clear();
+            Self::load_offsets(this.clone());
         }
         // After a stall the clock and the clicks go on together.
         if this.is_instance_valid() && this.bind().loan.is_some() && reason != "stalled" {
-            Self::give_up(this);
+            Self::fail_as_interrupted(this);
         }
     }
 
     fn begin(&mut self) {
         // A handler of the song's stop may have started a measurement of its own.
-        self.abandon_taps();
-        self.phase = Phase::Measuring;
+        self.stop_measuring();
+        self.test.start();
         self.base_mut().set_process_internal(true);
-        let lead_in = match self.mode {
-            Mode::Audio => AUDIO_LEAD_IN,
-            Mode::Visual => VISUAL_LEAD_IN,
-            Mode::Hidden => {
-                if let Some(mut judge) = self.get_judge() {
-                    judge.bind_mut().press_watcher = Some(self.callback(Self::count_press));
-                }
-                return;
+        let Some(lead_in) = self.mode.lead_in() else {
+            if let Some(mut judge) = self.get_judge() {
+                judge.bind_mut().press_watcher = Some(self.callback(Self::count_press));
             }
+            return;
         };
-        if let Some((pulse, mut conductor)) = pulse().or_report(CLASS).zip(self.get_conductor()) {
+        if let Some((tempo, mut conductor)) =
+            click_tempo().or_report(CLASS).zip(self.get_conductor())
+        {
             let has_clicks = self.mode == Mode::Audio;
-            self.loan = Some(conductor.bind_mut().lend(pulse, -lead_in, has_clicks));
+            self.loan = Some(conductor.bind_mut().lend(tempo, -lead_in, has_clicks));
         }
     }
 
     fn lateness_now(&self) -> Option<f64> {
         let mut conductor = self
             .get_conductor()
-            .filter(|_| self.is_measuring() && !self.has_lost_the_beat())?;
+            .filter(|_| self.is_measuring() && !self.was_conductor_taken_over())?;
         let mut conductor = conductor.bind_mut();
         conductor.listen();
         let moment = Some(conductor.input_moment()).filter(|moment| !moment.stands_still)?;
         let (time, rate) = (moment.song_time, moment.conditions.rate);
         let offset = conductor.get_audio_offset();
-        match self.mode {
-            Mode::Audio => Some(lateness_to_clicks(time + offset * rate)? / rate),
-            // The picture is drawn from the song time, which already has the audio offset in it.
-            Mode::Visual => Some(lateness_to_clicks(time)? / rate),
-            Mode::Hidden => {
-                let tempo = conductor.tempo();
-                let nearest = tempo.beat_to_time(tempo.time_to_beat(time).round());
-                Some((time - nearest) / rate + offset)
-            }
-        }
+        self.mode.lateness(time, rate, offset, conductor.tempo())
     }
 
     /// `error` is the judge's, which has both offsets taken off.
@@ -183,10 +157,10 @@ impl Calibrator {
     }
 
     fn count(this: &mut Gd<Self>, lateness: f64) {
-        if this.bind().phase == Phase::Over {
+        if !this.bind().test.takes_taps() {
             return;
         }
-        let outcome = this.bind_mut().note_tap(lateness);
+        let outcome = this.bind_mut().add_tap(lateness);
         this.signals().tapped().emit(lateness);
         match outcome.filter(|_| this.is_instance_valid()) {
             Some(Ok(Measurement { lateness, spread })) => {
@@ -198,23 +172,8 @@ impl Calibrator {
     }
 
     /// The outcome, if this tap is the last.
-    fn note_tap(&mut self, lateness: f64) -> Option<Result<Measurement, Invalid>> {
-        self.taps.push(lateness);
-        if (self.taps.len() as i64) < self.tap_count {
-            return None;
-        }
-        let outcome = Measurement::of(&self.taps);
-        self.abandon_taps();
-        self.measured = outcome
-            .as_ref()
-            .ok()
-            .map(|measured| (self.mode, measured.lateness));
-        Some(outcome)
+    fn add_tap(&mut self, lateness: f64) -> Option<Result<Measurement, Invalid>> {
+        let outcome = self.test.add(lateness, self.mode, self.tap_count as usize);
+        outcome.inspect(|_| self.stop_measuring())
     }
-}
-
-/// Each beat is a bar, so that all clicks sound alike.
-fn pulse() -> Result<TempoMap, Invalid> {
-    TempoMap::steady(60.0 / CLICK_PERIOD, 0.0)?
-        .edited(|timing| timing.changes[0].beats_per_bar = Some(1))
 }

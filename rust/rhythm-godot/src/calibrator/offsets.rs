@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::calibration::{Offsets, Store, steady_bias};
 
-use super::{Calibrator, Mode, stored};
+use super::{Calibrator, stored};
 use crate::report::OrReport;
 
 /// Every Calibrator in the tree. The underscore keeps it out of the editor's lists.
@@ -12,26 +12,19 @@ const GROUP: &str = "_rhythm_calibrators";
 
 #[godot_api(secondary)]
 impl Calibrator {
-    /// Puts the last result into effect, and stores it for the present output device.
+    /// Puts the last result into effect, and stores it for the present output device. If `store`
+    /// is `false`, only this node's conductor and judge get it, and what is stored stays.
     ///
     /// The audio and hidden modes set the audio offset so that both offsets add up to the result.
     /// The visual mode makes it the input offset, and keeps a sum that was measured before.
     #[func(gd_self)]
-    fn apply(this: Gd<Self>) {
-        let measured = this.bind().measured;
-        let measured = measured
-            .ok_or_else(|| Invalid("there is no result: call it after the finished signal".into()));
-        let Some((mode, lateness)) = measured.or_report("Calibrator.apply") else {
-            return;
-        };
-        let present = this.bind().present_offsets();
-        Self::store(
-            this,
-            match mode {
-                Mode::Audio | Mode::Hidden => present.with_sound_lateness(lateness),
-                Mode::Visual => present.with_picture_lateness(lateness),
-            },
-        );
+    fn apply(this: Gd<Self>, #[opt(default = true)] store: bool) {
+        let offsets = this.bind().test.correct(this.bind().present_offsets());
+        match offsets.or_report("Calibrator.apply") {
+            Some(offsets) if store => Self::store(this, offsets),
+            Some(offsets) => Self::use_here(this, offsets),
+            None => {}
+        }
     }
 
     /// The conductor's [member Conductor.audio_offset]. With none wired, it is the stored one, or 0.
@@ -84,35 +77,37 @@ impl Calibrator {
 }
 
 impl Calibrator {
-    pub(super) fn join_calibrators(&mut self) {
+    pub(super) fn join_group(&mut self) {
         self.base_mut().add_to_group(GROUP);
     }
 
-    pub(super) fn adopt_conductor(&mut self) {
+    pub(super) fn attach_conductor(&mut self) {
         let Some(mut conductor) = self.get_conductor() else {
             return;
         };
-        self.leave_conductor();
-        let listener = self.callback(Self::hear_interruption);
-        conductor.connect("interrupted", &listener);
-        self.listener = Some(listener);
-        self.designed.audio = conductor.bind().get_audio_offset();
+        self.detach_conductor();
+        let interruption_handler = self.callback(Self::on_interrupted);
+        conductor.connect("interrupted", &interruption_handler);
+        self.interruption_handler = Some(interruption_handler);
+        self.scene_offsets.audio = conductor.bind().get_audio_offset();
         if let Some(offsets) = stored::offsets() {
             conductor.bind_mut().set_audio_offset(offsets.audio);
         }
     }
 
-    pub(super) fn leave_conductor(&mut self) {
-        if let Some((listener, mut conductor)) = self.listener.take().zip(self.get_conductor()) {
-            conductor.disconnect("interrupted", &listener);
+    pub(super) fn detach_conductor(&mut self) {
+        if let Some((interruption_handler, mut conductor)) =
+            self.interruption_handler.take().zip(self.get_conductor())
+        {
+            conductor.disconnect("interrupted", &interruption_handler);
         }
     }
 
-    pub(super) fn adopt_judge(&mut self) {
+    pub(super) fn attach_judge(&mut self) {
         let Some(mut judge) = self.get_judge() else {
             return;
         };
-        self.designed.input = judge.bind().input_offset;
+        self.scene_offsets.input = judge.bind().input_offset;
         if let Some(offsets) = stored::offsets() {
             judge.bind_mut().set_input_offset(offsets.input);
         }
@@ -120,20 +115,17 @@ impl Calibrator {
 
     pub(super) fn present_offsets(&self) -> Offsets {
         let stored = stored::offsets().unwrap_or_default();
-        let (audio, input) = (self.get_audio_offset(), self.get_input_offset());
-        // An audio offset that a script has replaced is no longer the one that was measured.
-        let sound_measured = stored.sound_measured && audio == stored.audio;
-        Offsets {
-            audio,
-            input,
-            sound_measured,
-        }
+        stored.overridden(self.get_audio_offset(), self.get_input_offset())
     }
 
     /// Puts the offsets of the present device into effect.
-    pub(super) fn recall(this: Gd<Self>) {
-        let offsets = stored::offsets().unwrap_or(this.bind().designed);
-        this.bind().give(offsets);
+    pub(super) fn load_offsets(this: Gd<Self>) {
+        let offsets = stored::offsets().unwrap_or(this.bind().scene_offsets);
+        Self::use_here(this, offsets);
+    }
+
+    fn use_here(this: Gd<Self>, offsets: Offsets) {
+        this.bind().set_on_nodes(offsets);
         this.signals().offsets_changed().emit();
     }
 
@@ -156,7 +148,7 @@ impl Calibrator {
         if let Some(offsets) = offsets {
             calibrators
                 .iter()
-                .for_each(|each| each.bind().give(offsets));
+                .for_each(|each| each.bind().set_on_nodes(offsets));
         }
         for each in calibrators.iter().filter(|each| each.is_instance_valid()) {
             each.signals().offsets_changed().emit();
@@ -169,7 +161,7 @@ impl Calibrator {
         });
     }
 
-    fn give(&self, offsets: Offsets) {
+    fn set_on_nodes(&self, offsets: Offsets) {
         if let Some(mut conductor) = self.get_conductor() {
             conductor.bind_mut().set_audio_offset(offsets.audio);
         }

@@ -9,16 +9,17 @@ impl Calibrator {
     /// The names of the player's profiles, in order.
     #[func]
     fn get_profiles(&self) -> PackedStringArray {
-        let store = stored::load().unwrap_or_default();
-        store.profiles().map(GString::from).collect()
+        stored::load().profiles().map(GString::from).collect()
     }
 
     /// The profile in use on the present output device. It is empty if none is, or if the offsets
     /// have been changed since.
     #[func]
     fn get_profile(&self) -> GString {
-        let store = stored::load().unwrap_or_default();
-        store.profile(&stored::device()).unwrap_or_default().into()
+        stored::load()
+            .profile(&stored::device())
+            .unwrap_or_default()
+            .into()
     }
 
     /// Keeps both offsets under a name of 1 to 64 characters, in place of any profile of that name.

@@ -1,14 +1,13 @@
 //! The calibration file in `user://`. It is read afresh each time, as several nodes may share it.
 
-use std::path::PathBuf;
-
-use godot::classes::{AudioServer, ProjectSettings};
+use godot::classes::AudioServer;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::calibration::{Offsets, Store};
 
 use super::CLASS;
-use crate::report::OrReport;
+use crate::files::native_path;
+use crate::report::{self, OrReport};
 
 const FILE: &str = "user://rhythm_calibration.json";
 
@@ -17,29 +16,24 @@ pub fn device() -> String {
     AudioServer::singleton().get_output_device().to_string()
 }
 
-/// There is none while a file that cannot be read is in the way.
-pub fn load() -> Option<Store> {
-    // The first try sets a damaged file aside, so the second starts afresh.
-    let first = Store::load(&path()).or_report(CLASS);
-    first.or_else(|| Store::load(&path()).ok())
+/// A file that cannot be read is logged, and counts as empty.
+pub fn load() -> Store {
+    let store = Store::load(&native_path(&FILE.into()));
+    store.or_report(CLASS).unwrap_or_default()
 }
 
 /// The offsets of the present output device.
 pub fn offsets() -> Option<Offsets> {
-    load()?.offsets(&device())
+    load().offsets(&device())
 }
 
-/// What `change` gave, unless it refused. A failure to save is logged, and undoes nothing.
+/// What `change` gave, unless it refused.
 pub fn edit<T>(change: impl FnOnce(&mut Store, &str) -> Result<T, Invalid>) -> Option<T> {
-    let Some(mut store) = load() else {
-        return change(&mut Store::default(), &device()).or_report(CLASS);
-    };
-    let outcome = change(&mut store, &device()).or_report(CLASS)?;
-    store.save(&path()).or_report(CLASS);
-    Some(outcome)
-}
-
-fn path() -> PathBuf {
-    let native = ProjectSettings::singleton().globalize_path(FILE);
-    native.to_string().into()
+    let log = |problem: &Invalid| report::error(&problem.clone().at(CLASS));
+    Store::edit(
+        &native_path(&FILE.into()),
+        |store| change(store, &device()),
+        log,
+    )
+    .or_report(CLASS)
 }

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use rhythm_core::chart::{Chart, LiveEdit};
-use rhythm_core::judge::{Act, Action, Game, Replay};
+use rhythm_core::json::ReadError;
+use rhythm_core::judge::{Act, Action, Game, Replay, ReplayError};
 use rhythm_core::rules::{Selection, StrayPress};
 use rhythm_core::tempo::{Pause, TempoMap};
 
@@ -49,7 +50,7 @@ fn sample_game() -> Table {
 }
 
 fn refusal(text: &str) -> String {
-    Replay::from_json(text.as_bytes()).unwrap_err().0
+    Replay::from_json(text.as_bytes()).unwrap_err().to_string()
 }
 
 #[test]
@@ -128,6 +129,36 @@ fn a_file_saved_by_another_editor_reads_the_same() {
         Replay::from_json(spaced.as_bytes()).unwrap(),
         sample_game().game.replay()
     );
+}
+
+#[test]
+fn newer_damaged_and_another_chart_are_told_apart() {
+    let open = |text: &str| Replay::from_json(text.as_bytes())?.check_chart(&taps([1000]));
+    let newer = VERSION_1.replace(r#""version":1"#, r#""version":9"#);
+    assert!(matches!(
+        open(&newer),
+        Err(ReplayError::Unreadable(ReadError::Newer { version: 9, .. }))
+    ));
+    assert!(matches!(
+        open(&VERSION_1[..50]),
+        Err(ReplayError::Unreadable(ReadError::Damaged(_)))
+    ));
+    assert!(matches!(open(VERSION_1), Err(ReplayError::AnotherChart(_))));
+}
+
+#[test]
+fn whole_numbers_may_be_written_as_floats_but_text_and_fractions_stay() {
+    let read = |text: &str| Replay::from_json(text.as_bytes());
+    let plain = VERSION_1
+        .replace(r#""title":"""#, r#""title":"\"2.0\" \\""#)
+        .replacen(r#""at":0"#, r#""at":-4503599627370496"#, 1);
+    let floats = plain
+        .replace(r#""lane":0"#, r#""lane":-0.0"#)
+        .replace(":1015000", ":1015000.0")
+        .replace("-4503599627370496", "-4.503599627370496e+15");
+    assert_eq!(read(&floats).unwrap(), read(&plain).unwrap());
+    let error = refusal(&floats.replace(":3030000", ":3030000.5"));
+    assert!(error.starts_with("steps[8].at"), "{error}");
 }
 
 #[test]

@@ -2,22 +2,19 @@
 
 use std::f64::consts::TAU;
 
-/// In the order of the class's constants.
-pub const SHAPES: [Shape; 5] = [
-    Shape::Pulse,
-    Shape::Bounce,
-    Shape::Sway,
-    Shape::Ramp,
-    Shape::Step,
-];
-
-#[derive(Clone, Copy, Default)]
+/// A motion from a rest value to a peak value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Shape {
+    /// Jumps to the peak on the beat, and eases back.
     #[default]
     Pulse,
+    /// Peaks between beats, and lands on them.
     Bounce,
+    /// Swings to the peak and back.
     Sway,
+    /// Goes evenly to the peak, and starts again.
     Ramp,
+    /// Moves on by the whole distance each time, and never goes back.
     Step,
 }
 
