@@ -1,5 +1,6 @@
 //! Errors and figures are in milliseconds, times in seconds.
 
+mod bursts;
 pub mod device;
 mod run;
 mod trace;
@@ -41,9 +42,7 @@ fn worst_speed_error(run: &Run) -> f64 {
 #[test]
 fn recorded_pulseaudio_is_ten_times_steadier_than_raw_even_through_a_frozen_main_thread() {
     for name in ["60fps", "240fps", "60fps-main-stall"] {
-        let Some(run) = trace::replay(&format!("pulse-{name}.csv"), 512, WHOLE) else {
-            continue;
-        };
+        let run = trace::replay(&format!("pulse-{name}.csv"), 512, WHOLE);
         assert_steady(&run, 0.25);
         assert_at_most(run.figures().jitter, run.raw_figures().jitter / 10.0);
         assert_at_most(run.worst(SONG_START..WHOLE, run.figures().bias), 0.5);
@@ -53,9 +52,7 @@ fn recorded_pulseaudio_is_ten_times_steadier_than_raw_even_through_a_frozen_main
 
 #[test]
 fn a_recorded_daemon_stall_is_reported_and_its_lost_time_is_waited_out() {
-    let Some(run) = trace::replay("pulse-60fps-daemon-stall.csv", 512, 9.9) else {
-        return;
-    };
+    let run = trace::replay("pulse-60fps-daemon-stall.csv", 512, 9.9);
     assert!(run.during(10.1..10.3).iter().all(|frame| frame.stalled));
     assert!(run.during(10.35..WHOLE).iter().all(|frame| !frame.stalled));
     assert_at_most(run.worst(10.45..WHOLE, run.bias(3.0..9.9) - 270.0), 1.5);
@@ -64,9 +61,7 @@ fn a_recorded_daemon_stall_is_reported_and_its_lost_time_is_waited_out() {
 
 #[test]
 fn the_recorded_dummy_driver_is_followed_smoothly() {
-    let Some(run) = trace::replay("dummy-60fps.csv", 4096, WHOLE) else {
-        return;
-    };
+    let run = trace::replay("dummy-60fps.csv", 4096, WHOLE);
     // Its mixes wander 8 ms from the fitted line themselves.
     assert_at_most(run.worst(SONG_START..WHOLE, 0.0), 8.0);
     assert_at_most(worst_speed_error(&run), 0.05);
@@ -91,6 +86,38 @@ fn every_cadence_is_steady_from_the_first_frame_with_less_bias_than_raw() {
             let run = Device { seed, ..device }.play(21.0);
             assert_steady(&run, 0.35);
             assert_at_most(run.figures().bias.abs(), 0.35 * run.raw_figures().bias);
+        }
+    }
+}
+
+/// With `--nocapture` this prints the table in docs/timing.md.
+#[test]
+fn the_error_stays_in_a_narrow_range_on_every_device() {
+    let even = [
+        ("PulseAudio", PULSEAUDIO),
+        ("Windows", WASAPI),
+        ("Android", ANDROID),
+    ];
+    let even = even.map(|(name, device)| {
+        let runs = (0..10).map(|seed| Device { seed, ..device }.play(60.0));
+        (name.to_owned(), runs.collect())
+    });
+    let bursting = bursts::PHONES.into_iter().map(|phone| {
+        let runs = (0..10).map(|seed| phone.play(seed, 60.0));
+        (phone.to_string(), runs.collect::<Vec<_>>())
+    });
+    for (name, runs) in even.into_iter().chain(bursting) {
+        let worst = |from| {
+            runs.iter()
+                .map(|run| run.range(from..WHOLE))
+                .fold(0.0, f64::max)
+        };
+        println!("| {name} | {:.1} | {:.1} |", worst(3.0), worst(10.0));
+        assert_at_most(worst(3.0), 4.5);
+        assert_at_most(worst(10.0), 2.5);
+        for run in runs {
+            assert!(run.keeps_moving(0.5..WHOLE), "{name}");
+            assert_eq!(run.health.resyncs, 0, "{name}");
         }
     }
 }

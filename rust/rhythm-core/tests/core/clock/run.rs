@@ -90,6 +90,18 @@ impl Run {
         self.during(span).iter().map(distance).fold(0.0, f64::max)
     }
 
+    /// The greatest error less the least, in milliseconds.
+    pub fn range(&self, span: Range<f64>) -> f64 {
+        let errors = || self.during(span.clone()).iter().map(Frame::error);
+        1e3 * (errors().fold(f64::MIN, f64::max) - errors().fold(f64::MAX, f64::min))
+    }
+
+    /// Whether no frame stood still or was called stalled.
+    pub fn keeps_moving(&self, span: Range<f64>) -> bool {
+        let mut steps = self.during(span).windows(2);
+        steps.all(|pair| pair[1].heard > pair[0].heard && !pair[1].stalled)
+    }
+
     /// The median error, in milliseconds.
     pub fn bias(&self, span: Range<f64>) -> f64 {
         1e3 * median(self.during(span).iter().map(Frame::error))
