@@ -20,7 +20,7 @@ const OUTRO_SECONDS: float = 1.3
 ## What to play.
 var setup: Setup = Setup.new()
 
-var _is_recorded: bool = false
+var _is_over: bool = false
 var _outcome: Outcome = Outcome.new()
 
 @onready var _run: Run = %Run
@@ -41,7 +41,8 @@ func _ready() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_WM_CLOSE_REQUEST:
+	# A phone may end a suspended game without another word.
+	if what in [NOTIFICATION_WM_CLOSE_REQUEST, NOTIFICATION_APPLICATION_PAUSED]:
 		_record()
 
 
@@ -54,15 +55,15 @@ func _show_totals() -> void:
 
 # A run that is left early counts too, unless nothing happened in it.
 func _record() -> void:
-	if _is_recorded or (_judge.score == 0 and _judge.life > 0.0):
+	if _is_over or (_judge.score == 0 and _judge.life > 0.0):
 		return
-	_is_recorded = true
 	_outcome.read_totals(_judge)
 	_outcome.record(Setup.NAME, setup.get_key(), _outcome.score)
 
 
 func _leave(path: String) -> void:
 	_record()
+	_is_over = true
 	Stage.go(path, {&"setup": setup})
 
 
@@ -88,6 +89,7 @@ func _on_strayed(_lane: int) -> void:
 
 func _on_life_depleted() -> void:
 	_record()
+	_is_over = true
 	var result: Dictionary[StringName, Variant] = {&"setup": setup, &"outcome": _outcome}
 	_run.stop()
 	_field.flame.usual_mood = Flame.Mood.SAD

@@ -13,7 +13,8 @@ const NAME: String = "pulse"
 ## The counts.
 @export var judge: Judge
 
-var _unrecorded_hits: int = 0
+var _hits: int = 0
+var _is_recorded: bool = false
 
 @onready var _best: int = int(Profile.best_score(NAME, ""))
 
@@ -30,9 +31,11 @@ func _notification(what: int) -> void:
 
 # Pulse has no end, so a play is recorded as it is left.
 func _record() -> void:
-	if _unrecorded_hits > 0:
-		Profile.shared().record(NAME, "", judge.max_combo, {}, {"hits": _unrecorded_hits})
-		_unrecorded_hits = 0
+	if _is_recorded:
+		Profile.shared().amend(judge.max_combo, {}, {"hits": _hits})
+	elif _hits > 0:
+		Profile.shared().record(NAME, "", judge.max_combo, {}, {"hits": _hits})
+		_is_recorded = true
 
 
 func _show(word: String) -> void:
@@ -43,6 +46,7 @@ func _show(word: String) -> void:
 
 func _on_intro_finished() -> void:
 	%Invitation.hide()
+	%Offsets.hide()
 	%Counts.show()
 	%News.pop("Good morning! Keep the beat.")
 	_show("")
@@ -56,7 +60,7 @@ func _on_beat(index: int) -> void:
 
 
 func _on_hit() -> void:
-	_unrecorded_hits += 1
+	_hits += 1
 	_show("Hit")
 
 

@@ -1,6 +1,7 @@
 extends RefCounted
 ## The songs that were opened before, so that they need not be looked for again.
 
+const Device := preload("res://scenes/shared/device.gd")
 const SaveFile := preload("res://scenes/shared/save_file.gd")
 
 const PATH: String = "user://ring_songs.json"
@@ -21,6 +22,9 @@ func _init() -> void:
 func add(path: String, title: String) -> void:
 	var others: Array = songs.filter(func(song: Dictionary) -> bool: return song["path"] != path)
 	songs = [{"path": path, "title": title}] + others.slice(0, MOST_SONGS - 1)
+	Device.keep_access(path, true)
+	for dropped: Dictionary in others.slice(MOST_SONGS - 1):
+		Device.keep_access(dropped["path"], false)
 	_file.write({"songs": songs})
 
 

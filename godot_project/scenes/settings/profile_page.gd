@@ -1,12 +1,14 @@
 extends VBoxContainer
 ## The player's streak and totals, and the way to carry them to another device.
 
+const Device := preload("res://scenes/shared/device.gd")
 const Profile := preload("res://scenes/shared/profile.gd")
 const Wording := preload("res://scenes/shared/wording.gd")
 
 ## In the order of the table's rows.
 const GAMES: PackedStringArray = ["lanes", "ring", "endless", "pulse"]
 const TOTALS: PackedStringArray = ["plays", "hits"]
+const EXPORT_NAME: String = "rhythm-profile.json"
 
 @onready var _profile: RhythmProfile = Profile.shared()
 
@@ -14,7 +16,7 @@ const TOTALS: PackedStringArray = ["plays", "hits"]
 func _ready() -> void:
 	for dialog: FileDialog in [%ExportDialog, %MergeDialog]:
 		dialog.current_dir = OS.get_system_dir(OS.SYSTEM_DIR_DOCUMENTS)
-	%ExportDialog.current_file = "rhythm-profile.json"
+	%ExportDialog.current_file = EXPORT_NAME
 	_refresh()
 	if not _profile.get_problem().is_empty():
 		_report("", "Your profile could not be read or saved.", _profile.get_problem())
@@ -37,6 +39,28 @@ func _report(success: String, failure: String, fault: String) -> void:
 	%Message.text = success if fault.is_empty() else failure
 	%Fault.text = fault
 	%Fault.visible = not fault.is_empty()
+
+
+func _on_export_pressed() -> void:
+	var dialog: FileDialog = %ExportDialog
+	if not Device.is_phone:
+		dialog.popup_centered_ratio(0.9)
+		return
+	# FileDialog would add ".json" to the address that Android grants, which spoils it.
+	Device.show_file_dialog.call(
+		tr(dialog.title),
+		dialog.current_dir,
+		EXPORT_NAME,
+		false,
+		DisplayServer.FILE_DIALOG_MODE_SAVE_FILE,
+		dialog.filters,
+		_on_system_dialog_closed
+	)
+
+
+func _on_system_dialog_closed(has_chosen: bool, paths: PackedStringArray, _filter: int) -> void:
+	if has_chosen:
+		_on_export_chosen(paths[0])
 
 
 func _on_export_chosen(path: String) -> void:

@@ -1,5 +1,5 @@
 extends VBoxContainer
-## The two offsets of the present output device, and the player's named profiles of them.
+## The two offsets in force, and the player's named profiles of them.
 
 ## The player wants the offsets measured.
 signal calibration_requested

@@ -1,8 +1,10 @@
-## What the games need to know of the device. Set the two values to try a phone's ways.
+## What the games need to know of the device. Set the values to try a phone's ways.
 
 static var is_phone: bool = OS.has_feature("mobile")
 ## Stands in for the system's safe area, unless it is empty.
 static var pretended_safe_area: Rect2i = Rect2i()
+## Opens the system's own file dialog.
+static var show_file_dialog: Callable = DisplayServer.file_dialog_show
 
 
 ## The part of the screen that is clear of notches and system bars.
@@ -10,3 +12,10 @@ static func get_safe_area() -> Rect2i:
 	if pretended_safe_area.has_area():
 		return pretended_safe_area
 	return DisplayServer.get_display_safe_area()
+
+
+## Android lets a game read a picked file only until it quits, unless it asks to keep that right.
+## A game may keep only so many, so give one up when its file is forgotten.
+static func keep_access(path: String, keep: bool) -> void:
+	if path.begins_with("content://") and Engine.has_singleton(&"AndroidRuntime"):
+		Engine.get_singleton(&"AndroidRuntime").call(&"updatePersistableUriPermission", path, keep)

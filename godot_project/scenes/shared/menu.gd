@@ -4,6 +4,8 @@ extends Control
 ## Escape, the pad's cancel button or Android's back gesture was used.
 signal back_requested
 
+const BackButton := preload("res://addons/rhythm/scenes/shared/back_button.gd")
+
 ## The control that keys and pads start on.
 @export var first_focus: Control
 
@@ -14,7 +16,7 @@ func _ready() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_WM_GO_BACK_REQUEST:
+	if BackButton.is_pressed(self, what):
 		back_requested.emit()
 
 

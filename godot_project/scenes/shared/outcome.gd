@@ -26,6 +26,8 @@ var has_failed: bool = false
 ## Its place among the best scores, from 0, or -1.
 var place: int = -1
 
+var _is_recorded: bool = false
+
 
 ## Notes one result's error. Releases are left out, as they have other windows.
 func add_hit(hit: RhythmHit) -> void:
@@ -47,10 +49,15 @@ func read_totals(judge: Judge) -> void:
 	counts[&"miss"] = judge.get_count(&"miss")
 
 
-## Adds it to the player's profile, in a table that is ordered by [param figure].
+## Adds it to the player's profile, in a table that is ordered by [param figure]. A second call
+## updates that entry.
 func record(game: String, key: String, figure: float) -> void:
 	var details: Dictionary = {"accuracy": accuracy, "combo": max_combo, "rank": rank}
-	place = Profile.shared().record(game, key, figure, details, {"hits": hits})
+	if _is_recorded:
+		place = Profile.shared().amend(figure, details, {"hits": hits})
+	else:
+		place = Profile.shared().record(game, key, figure, details, {"hits": hits})
+	_is_recorded = true
 
 
 ## Whether it beat every earlier play of its table, with something to show for it.

@@ -6,6 +6,7 @@ signal restart_requested
 ## The player wants to leave the song.
 signal quit_requested
 
+const BackButton := preload("res://addons/rhythm/scenes/shared/back_button.gd")
 const PopLabel := preload("pop_label.gd")
 
 const COUNTS: int = 3
@@ -43,7 +44,7 @@ func _process(_delta: float) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_WM_GO_BACK_REQUEST:
+	if BackButton.is_pressed(self, what):
 		toggle()
 
 

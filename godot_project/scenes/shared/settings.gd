@@ -1,7 +1,7 @@
 extends Node
 ## The autoload that holds the player's choices for all the games. Alter them with [method change].
 ##
-## The two offsets are not here: [Calibrator] keeps them, for each output device.
+## The two offsets are not here: [Calibrator] keeps them.
 
 ## A value or a binding has changed.
 signal changed

@@ -1,5 +1,5 @@
 extends "res://scenes/shared/menu.gd"
-## Offers calibration on a phone's first run, since the engine knows no audio latency there.
+## Offers calibration on the first run, since most systems report too little audio latency or none.
 
 
 func _ready() -> void:

@@ -15,7 +15,7 @@ func _ready() -> void:
 	super()
 	_music.play_theme()
 	%Notice.visible = not Profile.shared().get_problem().is_empty()
-	if Device.is_phone and not Settings.get_value("has_offered_calibration"):
+	if not Settings.get_value("has_offered_calibration"):
 		Stage.go(CALIBRATION_OFFER)
 
 

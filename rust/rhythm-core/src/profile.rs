@@ -53,7 +53,8 @@ pub struct Best {
     pub score: f64,
     /// When it was made, in seconds since 1970.
     pub time: i64,
-    /// Tells two equal results from one result that was merged twice.
+    /// Tells two equal results from one result that was merged twice. An amended play
+    /// has `+` and a count after it.
     id: String,
     /// What the game kept with it.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
@@ -63,12 +64,19 @@ pub struct Best {
 impl Best {
     /// Of equal scores, the one that was made first stays ahead.
     fn rank(&self, other: &Self) -> Ordering {
-        // An id ends in a count, and as text 10 would come before 9.
-        let age = |best: &Self| (best.time, best.id.len());
+        let ((play, revision), (other_play, other_revision)) = (self.play_id(), other.play_id());
         let details = |best: &Self| serde_json::to_string(&best.details).ok();
         (other.score.total_cmp(&self.score))
-            .then_with(|| (age(self), &self.id).cmp(&(age(other), &other.id)))
+            // An id ends in a count, and as text 10 would come before 9.
+            .then((self.time, play.len(), play).cmp(&(other.time, other_play.len(), other_play)))
+            .then(other_revision.cmp(&revision))
             .then_with(|| details(self).cmp(&details(other)))
+    }
+
+    /// Which play it is, and how often that had been amended.
+    fn play_id(&self) -> (&str, u64) {
+        let (play, revision) = self.id.split_once('+').unwrap_or((&self.id, ""));
+        (play, revision.parse().unwrap_or(0))
     }
 }
 
@@ -114,24 +122,31 @@ impl Profile {
     ) -> Result<Option<usize>, Invalid> {
         play.check()?;
         play.totals.insert(PLAYS.into(), 1);
+        self.days.mark(now);
+        Ok(self.add(play, run_id, now.unix, 0))
+    }
+
+    /// A `revision` above 0 takes the place of the run's last play of that game.
+    fn add(&mut self, play: Play, run_id: &str, time: i64, revision: u64) -> Option<usize> {
         let totals = self.totals.entry(play.game.clone()).or_default();
         for (name, amount) in play.totals.into_iter().filter(|(_, amount)| *amount > 0) {
             let counts = totals.entry(name).or_default();
             let count = counts.entry(run_id.into()).or_default();
             *count = count.saturating_add(amount);
         }
-        let id = format!("{run_id}-{}", totals[PLAYS][run_id]);
-        self.days.mark(now);
-
+        let id = match (totals[PLAYS][run_id], revision) {
+            (plays, 0) => format!("{run_id}-{plays}"),
+            (plays, _) => format!("{run_id}-{plays}+{revision}"),
+        };
         let tables = self.best.entry(play.game).or_default();
         let table = tables.entry(play.key).or_default();
         table.merge_in(vec![Best {
             score: play.score,
-            time: now.unix,
+            time,
             id: id.clone(),
             details: play.details,
         }]);
-        Ok(table.iter().position(|best| best.id == id))
+        table.iter().position(|best| best.id == id)
     }
 
     /// The best results, from the highest.
@@ -228,9 +243,9 @@ impl Merge for Vec<Best> {
     fn merge_in(&mut self, other: Self) {
         self.extend(other);
         self.sort_by(Best::rank);
-        // Not by equality: a copy that went through Godot's JSON has its numbers rounded.
+        // Copies of a play differ if it was amended, or Godot's JSON has rounded its numbers.
         let mut seen = BTreeSet::new();
-        self.retain(|best| seen.insert((best.time, best.id.clone())));
+        self.retain(|best| seen.insert((best.time, best.play_id().0.to_owned())));
         self.truncate(TABLE_LENGTH);
     }
 }

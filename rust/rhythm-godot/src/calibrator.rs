@@ -21,7 +21,10 @@ const CLASS: &str = "Calibrator";
 /// In the order of the class's constants.
 const MODES: [Mode; 3] = [Mode::Audio, Mode::Visual, Mode::Hidden];
 
-/// Measures how late the player hears and presses, and remembers it for each output device.
+/// Measures how late the player hears and presses, and remembers it.
+///
+/// Offsets are stored under the output device's name, which is nearly always "Default". So let the
+/// player keep a profile for each pair of headphones: see [method save_profile].
 ///
 /// Put one in each level, wired to the [Conductor] and the [Judge]. It gives them the stored
 /// offsets when it is ready, when the device changes, and when any Calibrator stores new ones. With

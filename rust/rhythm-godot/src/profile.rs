@@ -1,5 +1,7 @@
 //! `RhythmProfile`: the player's streak, best scores, totals and choices.
 
+use std::collections::BTreeMap;
+
 use godot::classes::Time;
 use godot::prelude::*;
 use rhythm_core::Invalid;
@@ -55,22 +57,34 @@ impl RhythmProfile {
         #[opt(default = ScriptDictionary::default())] totals: ScriptDictionary,
     ) -> i64 {
         let record = || {
-            let totals = from_dictionary(&totals.0)?
-                .into_iter()
-                .map(|(name, value)| {
-                    let cause = format!("totals: {name:?} must be an int from 0 up, not {value}");
-                    Ok((name, value.as_u64().ok_or(Invalid(cause))?))
-                });
             let play = Play {
                 game,
                 key,
                 score,
                 details: from_dictionary(&details.0)?,
-                totals: totals.collect::<Result<_, Invalid>>()?,
+                totals: to_totals(&totals)?,
             };
             self.file.record(play, now())
         };
         let place = record().or_report("RhythmProfile.record").flatten();
+        place.map_or(-1, |place| place as i64)
+    }
+
+    /// Updates the play that was last given to [method record] with its figures so far, and returns
+    /// its index. Use it for a run that you recorded when a phone suspended the game, and that then
+    /// went on: it still counts as one play. Its score and totals can only rise.
+    #[func]
+    fn amend(
+        &mut self,
+        score: f64,
+        #[opt(default = ScriptDictionary::default())] details: ScriptDictionary,
+        #[opt(default = ScriptDictionary::default())] totals: ScriptDictionary,
+    ) -> i64 {
+        let mut amend = || {
+            self.file
+                .amend(score, from_dictionary(&details.0)?, to_totals(&totals)?)
+        };
+        let place = amend().or_report("RhythmProfile.amend").flatten();
         place.map_or(-1, |place| place as i64)
     }
 
@@ -134,6 +148,16 @@ impl RhythmProfile {
         });
         explain(other.and_then(|other| self.file.merge(other)))
     }
+}
+
+fn to_totals(totals: &ScriptDictionary) -> Result<BTreeMap<String, u64>, Invalid> {
+    let totals = from_dictionary(&totals.0)?
+        .into_iter()
+        .map(|(name, value)| {
+            let cause = format!("totals: {name:?} must be an int from 0 up, not {value}");
+            Ok((name, value.as_u64().ok_or(Invalid(cause))?))
+        });
+    totals.collect()
 }
 
 fn now() -> Moment {

@@ -17,6 +17,7 @@ signal closed
 # gdlint: disable=enum-name,load-constant-name
 enum _State { MENU, TAPPING, RESULT }
 
+const _BackButton := preload("shared/back_button.gd")
 const _Parts := preload("shared/parts.gd")
 const _TapPlot := preload("calibration/tap_plot.gd")
 
@@ -54,7 +55,7 @@ func _notification(what: int) -> void:
 		return
 	if what == NOTIFICATION_VISIBILITY_CHANGED:
 		_show_menu()
-	elif what == NOTIFICATION_WM_GO_BACK_REQUEST and is_visible_in_tree():
+	elif _BackButton.is_pressed(self, what) and is_visible_in_tree():
 		_go_back()
 
 

@@ -3,8 +3,9 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use super::{Moment, Play, Profile};
+use super::{Moment, Named, PLAYS, Play, Profile};
 use crate::Invalid;
+use crate::chart::Data;
 use crate::json::{self, ReadError};
 use crate::storage::{self, MAX_SAVE_BYTES, Outcome};
 
@@ -46,12 +47,21 @@ impl Profile {
     }
 }
 
+/// A play as it was last recorded or amended.
+#[derive(Debug)]
+struct LastPlay {
+    play: Play,
+    time: i64,
+    revision: u64,
+}
+
 /// A profile that saves each change. A change that could not be saved is saved with the next.
 #[derive(Debug)]
 pub struct ProfileFile {
     profile: Profile,
     path: PathBuf,
     run_id: String,
+    last: Option<LastPlay>,
     problem: Option<Invalid>,
     log: fn(&Invalid),
 }
@@ -66,6 +76,7 @@ impl ProfileFile {
             path,
             // The system's randomness, which a game's own seed() does not touch.
             run_id: format!("{:016x}", RandomState::new().hash_one(now.unix)),
+            last: None,
             problem,
             log,
         }
@@ -83,7 +94,50 @@ impl ProfileFile {
 
     /// See [`Profile::record`]. A failed save is only logged, as the play still has its place.
     pub fn record(&mut self, play: Play, now: Moment) -> Result<Option<usize>, Invalid> {
-        let place = self.profile.record(play, &self.run_id, now)?;
+        let place = self.profile.record(play.clone(), &self.run_id, now)?;
+        let (time, revision) = (now.unix, 0);
+        self.last = Some(LastPlay {
+            play,
+            time,
+            revision,
+        });
+        let _ = self.save();
+        Ok(place)
+    }
+
+    /// Gives the play that was recorded last its figures so far, and returns its place. Its score
+    /// and totals cannot fall, since a merge with an earlier copy would raise them again.
+    pub fn amend(
+        &mut self,
+        score: f64,
+        details: Data,
+        totals: Named<u64>,
+    ) -> Result<Option<usize>, Invalid> {
+        let no_play = || Invalid("there is no play to amend: call record first".into());
+        let last = self.last.as_mut().ok_or_else(no_play)?;
+        let mut gain = Play {
+            score,
+            details,
+            totals,
+            ..last.play.clone()
+        };
+        gain.check()?;
+        if score < last.play.score {
+            return Err(Invalid(format!(
+                "score cannot fall from {} to {score}",
+                last.play.score
+            )));
+        }
+        gain.totals.remove(PLAYS);
+        for (name, amount) in &mut gain.totals {
+            let counted = last.play.totals.entry(name.clone()).or_default();
+            *amount = amount.saturating_sub(*counted);
+            *counted += *amount;
+        }
+        (last.play.score, last.revision) = (score, last.revision + 1);
+        let place = self
+            .profile
+            .add(gain, &self.run_id, last.time, last.revision);
         let _ = self.save();
         Ok(place)
     }

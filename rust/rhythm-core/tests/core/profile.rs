@@ -197,6 +197,33 @@ fn two_programs_that_share_a_file_keep_each_other_s_plays() {
 }
 
 #[test]
+fn an_amended_play_counts_once_also_beside_an_earlier_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.json");
+    let mut file = ProfileFile::open(path.clone(), noon(0), |problem| panic!("{problem}"));
+    let amend = |file: &mut ProfileFile, score: u32, misses: u32| {
+        let details = [("misses".to_owned(), misses.into())].into_iter().collect();
+        file.amend(score.into(), details, play(score).totals)
+    };
+    assert!(amend(&mut file, 1, 0).is_err());
+    file.record(play(7), noon(0)).unwrap();
+    assert_eq!(file.record(play(5), noon(0)), Ok(Some(1)));
+    assert_eq!(amend(&mut file, 9, 1), Ok(Some(0)));
+    let mut exported = file.profile().clone();
+    assert_eq!(amend(&mut file, 9, 2), Ok(Some(0)));
+    assert!(amend(&mut file, 8, 3).is_err());
+
+    assert_eq!(exported.load(&path), Outcome::Read);
+    assert_eq!(&exported, file.profile());
+    assert_eq!(scores(&exported), [9, 7]);
+    assert_eq!(exported.best("endless", "easy")[0].details["misses"], 2);
+    assert_eq!(
+        [PLAYS, "points"].map(|name| exported.total("endless", name)),
+        [2, 16]
+    );
+}
+
+#[test]
 fn a_newer_file_is_told_from_a_damaged_one() {
     let newer = SAMPLE.replace("\"version\": 1", "\"version\": 2");
     let (version, newest) = (2, 1);
