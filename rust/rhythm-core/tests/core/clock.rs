@@ -112,7 +112,7 @@ fn the_error_stays_in_a_narrow_range_on_every_device() {
                 .map(|run| run.range(from..WHOLE))
                 .fold(0.0, f64::max)
         };
-        println!("| {name} | {:.1} | {:.1} |", worst(3.0), worst(10.0));
+        println!("{name}: {:.1?}", [1.0, 3.0, 10.0].map(worst));
         assert_at_most(worst(3.0), 4.5);
         assert_at_most(worst(10.0), 2.5);
         for run in runs {
