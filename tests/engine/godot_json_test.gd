@@ -46,4 +46,6 @@ func test_the_calibration_stays_in_force():
 
 func _rewrite(from, to, full_precision):
 	var values = JSON.parse_string(FileAccess.get_file_as_string(from))
-	assert_equal(RhythmStorage.save_text(to, JSON.stringify(values, "", true, full_precision)), "")
+	var text = JSON.stringify(values, "", true, full_precision)
+	assert_true('"version":1.0' in text)
+	FileAccess.open(to, FileAccess.WRITE).store_string(text)

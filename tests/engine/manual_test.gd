@@ -64,6 +64,8 @@ func test_the_importing_page():
 
 func test_the_profile_page():
 	assert_equal(_printed_by(_blocks("profile")[0]), [["A new record, on day 1 of the streak"]])
+	for volume in [1.0, 0.5]:
+		assert_equal(_printed_by(_blocks("profile")[1]), [[volume]])
 
 
 func test_the_ring_page():

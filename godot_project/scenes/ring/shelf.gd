@@ -2,7 +2,6 @@ extends RefCounted
 ## The songs that were opened before, so that they need not be looked for again.
 
 const Device := preload("res://scenes/shared/device.gd")
-const SaveFile := preload("res://scenes/shared/save_file.gd")
 
 const PATH: String = "user://ring_songs.json"
 const VERSION: int = 1
@@ -11,7 +10,7 @@ const MOST_SONGS: int = 30
 ## Each has its [code]path[/code] and [code]title[/code]. The latest is first.
 var songs: Array = []
 
-var _file: SaveFile = SaveFile.new(PATH, VERSION)
+var _file: RhythmSaveFile = RhythmSaveFile.open(PATH, VERSION)
 
 
 func _init() -> void:

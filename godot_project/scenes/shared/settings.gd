@@ -7,7 +7,6 @@ extends Node
 signal changed
 
 const Bindings := preload("bindings.gd")
-const SaveFile := preload("save_file.gd")
 
 const PATH: String = "user://settings.json"
 const VERSION: int = 1
@@ -52,7 +51,7 @@ const BUSES: Dictionary[String, StringName] = {
 	"master_volume": &"Master", "music_volume": &"Music", "effects_volume": &"Effects"
 }
 
-var _file: SaveFile = SaveFile.new(PATH, VERSION)
+var _file: RhythmSaveFile = RhythmSaveFile.open(PATH, VERSION)
 # Only what the player changed, and anything that another release of the game put in the file.
 var _values: Dictionary = {}
 
@@ -88,7 +87,7 @@ func get_language() -> String:
 
 ## Whether a damaged or newer file was set aside at the start.
 func has_set_file_aside() -> bool:
-	return _file.was_set_aside
+	return _file.was_set_aside()
 
 
 func _apply() -> void:

@@ -97,8 +97,8 @@ pub struct Profile {
     choices: Named<Choice>,
     /// By game, then key.
     best: Named<Named<Vec<Best>>>,
-    /// By game, then name, then run of the program. Only its own run raises a count, so the higher of two
-    /// copies is the newer. Counting by device would lose plays once a backup was restored.
+    /// By game, then name, then run of the program. Only its own run raises a count, so the higher
+    /// of two copies is the newer. Counting by device would lose plays once a backup was restored.
     totals: Named<Named<Named<u64>>>,
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn lock(path: &Path) -> Option<File> {
 }
 
 /// Refuses what is larger than `limit`, which is a whole number of MiB.
-pub fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Invalid> {
+pub(crate) fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Invalid> {
     if bytes > limit {
         let limit = limit >> 20;
         return Err(Invalid(format!(
@@ -53,7 +53,7 @@ pub fn check_size(what: &str, bytes: u64, limit: u64) -> Result<(), Invalid> {
 }
 
 /// Gives a save file to `take`, if it is there. One that is refused is set aside.
-pub(crate) fn load(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Invalid>) -> Outcome {
+pub fn load(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Invalid>) -> Outcome {
     let explain = |cause: String| Invalid(cause).at(path.display());
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MAX_SAVE_BYTES + 1).read_to_end(&mut bytes)) {
@@ -78,7 +78,7 @@ pub(crate) fn load(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), Invalid>)
 }
 
 /// The contents of a save file.
-pub(crate) fn to_bytes(value: &impl serde::Serialize) -> Result<Vec<u8>, Invalid> {
+pub fn to_bytes(value: &impl serde::Serialize) -> Result<Vec<u8>, Invalid> {
     let mut bytes = serde_json::to_vec_pretty(value).map_err(|error| Invalid(error.to_string()))?;
     bytes.push(b'\n');
     check_size("the file", bytes.len() as u64, MAX_SAVE_BYTES).map(|()| bytes)
@@ -117,7 +117,7 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Renames a file that could not be read to a free name beside it, and returns that name.
-pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let mut aside = path.with_added_extension("unreadable");
     for number in 2.. {
         if !aside.exists() {

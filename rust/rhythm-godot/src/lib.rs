@@ -18,7 +18,7 @@ mod profile;
 mod replay;
 mod report;
 mod rules;
-mod storage;
+mod save_file;
 mod synth;
 
 use godot::prelude::*;
