@@ -61,6 +61,37 @@ func test_a_pack_plays_its_own_audio_and_takes_it_along_when_saved():
 	assert_equal(FileAccess.get_file_as_string("user://e/Stairs.ogg"), "another file")
 
 
+func test_a_pack_keeps_its_audio_on_the_disk_until_it_is_played_or_stored():
+	Samples.write_pack("user://g/set.osz", RECORDING)
+	var chart = RhythmChartFile.open("user://g/set.osz").get_charts()[0]
+	assert_equal(ResourceSaver.save(chart, "user://g/kept.res"), OK)
+	var unplayed = RhythmChartFile.open("user://g/set.osz").get_charts()[0]
+	DirAccess.remove_absolute("user://g/set.osz")
+	assert_near(load("user://g/kept.res").get_stream().get_length(), load(RECORDING).get_length())
+	expect_error("the file is missing")
+	assert_equal(unplayed.get_stream(), null)
+
+
+func test_a_chart_shares_audio_within_its_library_and_no_link_leads_out():
+	var map = Samples.text("stairs.osu")
+	Samples.write("user://h/songs/b/shared.osu", map.replace("Stairs.ogg", "../sounds/A.ogg"))
+	Samples.write("user://h/songs/b/linked.osu", map.replace("Stairs.ogg", "link.ogg"))
+	DirAccess.make_dir_absolute("user://h/songs/sounds")
+	for path in ["user://h/songs/sounds/a.ogg", "user://h/private.ogg"]:
+		DirAccess.copy_absolute(RECORDING, path)
+	var file = RhythmChartFile.open("user://h/songs/b/shared.osu", 0, 0, "", "user://h/songs")
+	for chart in [file.get_charts()[0], file.get_charts()[0].duplicate()]:
+		assert_near(chart.get_stream().get_length(), load(RECORDING).get_length())
+
+	# Windows lets only some users make links.
+	if OS.get_name() != "Windows":
+		var private = ProjectSettings.globalize_path("user://h/private.ogg")
+		DirAccess.open("user://h").create_link(private, "user://h/songs/b/link.ogg")
+		file = RhythmChartFile.open("user://h/songs/b/linked.osu", 0, 0, "", "user://h/songs")
+		assert_true(file.get_warnings()[0].ends_with("by a link"))
+		assert_equal(file.get_charts()[0].get_stream(), null)
+
+
 func test_find_lists_the_charts_under_a_folder():
 	for name in ["b/c/x.MID", "a/x.sm", "a/X.ssc", "a/y.sm", "a/y.ogg", "a/._y.sm", "z.osz"]:
 		Samples.write("user://f/" + name, "")

@@ -65,6 +65,45 @@ func test_the_chosen_song_follows_its_files():
 	assert_equal(part("Title").text, "Paper Comets")
 
 
+func test_a_long_list_has_buttons_only_near_the_view_and_charts_only_for_the_chosen_song():
+	var steps = Samples.text("stairs.sm").replace("Stairs.ogg", "")
+	for index in 300:
+		Samples.write("user://songs/%03d.sm" % index, "%s\n#TITLE:%d;" % [steps, index])
+	await open(Setup.SONG_CHOICE)
+	var view = part("SongList").view
+	view.scroll_vertical = 1000000
+	await until(func(): return _titles().back() == "299")
+	assert_true(_titles().size() < 30)
+	_choose(-1)
+	_choose(-2)
+	var held = part("PlayerSongs").songs.filter(func(song): return not song.charts.is_empty())
+	assert_equal(held.map(func(song): return song.get_title()), ["298"])
+
+	await open(Setup.SONG_CHOICE, {"setup": scene.setup})
+	await until(func(): return "298" in _titles())
+	assert_equal([part("Title").text, part("Songs").get_child(-2).button_pressed], ["298", true])
+
+
+func test_a_song_says_that_it_plays_another_file_and_one_that_has_gone_leaves_the_list():
+	Samples.write("user://songs/c/a.osu", Samples.text("stairs.osu").replace(".ogg", ".mp3"))
+	DirAccess.copy_absolute(RECORDING, "user://songs/c/stairs.ogg")
+	Samples.write("user://songs/tune.mid", Samples.midi())
+	await open(Setup.SONG_CHOICE)
+	_choose(-2)
+	assert_true('so "stairs.ogg" is played instead' in part("Warnings").text)
+	DirAccess.remove_absolute("user://songs/tune.mid")
+	_choose(-1)
+	await arrive_at(Setup.SONG_CHOICE)
+	assert_equal([_titles().back(), part("Title").text], ["Re: Stairs", "Re: Stairs"])
+
+
+func arrive_at(path):
+	await super(path)
+	if path == Setup.SONG_CHOICE:
+		await until(func(): return not part("Listing").visible, 30.0)
+		await get_tree().process_frame
+
+
 func _come_back():
 	scene.notification(NOTIFICATION_APPLICATION_FOCUS_IN)
 	await arrive_at(Setup.SONG_CHOICE)

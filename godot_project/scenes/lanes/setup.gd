@@ -47,6 +47,8 @@ func describe(is_replay: bool = false) -> String:
 ## Chooses the same song and difficulty from a list that was read afresh, or else the first.
 func choose_again(songs: Array[Song]) -> void:
 	song = songs[maxi(songs.find_custom(song.is_same), 0)]
+	if not song.open():
+		song = songs[0]
 	chart = song.charts[maxi(song.charts.find_custom(_is_like_chosen), 0)]
 
 

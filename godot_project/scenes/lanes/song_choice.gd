@@ -7,21 +7,26 @@ const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 const PlayerSongs := preload("res://scenes/shared/player_songs.gd")
 const Setup := preload("setup.gd")
 const Song := preload("res://scenes/shared/song.gd")
+const SongList := preload("song_list.gd")
 const Wording := preload("res://scenes/shared/wording.gd")
 
-const SONG_BUTTON: PackedScene = preload("song_button.tscn")
 const DIFFICULTY_BUTTON: PackedScene = preload("difficulty_button.tscn")
 ## Past this, the difficulties scroll instead of pushing Play off the screen.
 const DIFFICULTIES_HEIGHT: float = 256.0
 const DIFFICULTY_LETTERS: int = 30
+const MESSAGES_SHOWN: int = 20
+## A small library is listed while the wipe still covers the screen.
+const LISTING_PATIENCE: float = 0.1
 
 ## The choice to start from. Without one, the first song is chosen.
 var setup: Setup
 
-var _player_songs: PlayerSongs = PlayerSongs.new()
+var _previewed: Song
 
+@onready var _player_songs: PlayerSongs = %PlayerSongs
+@onready var _progress: ProgressBar = %Progress
 @onready var _music: MenuMusic = %MenuMusic
-@onready var _songs: Container = %Songs
+@onready var _song_list: SongList = %SongList
 @onready var _difficulties: Container = %Difficulties
 @onready var _disc: Disc = %Disc
 @onready var _life_gauge: Button = %LifeGauge
@@ -29,41 +34,59 @@ var _player_songs: PlayerSongs = PlayerSongs.new()
 
 
 func _ready() -> void:
-	var songs: Array[Song] = Song.list() + _player_songs.songs
 	if setup == null:
 		setup = Setup.new()
-		setup.song = songs[0]
-	else:
-		setup.choose_again(songs)
+		setup.song = Song.list()[0]
 	_life_gauge.button_pressed = setup.has_life_gauge
 	_watch.button_pressed = setup.is_watching
-	for song: Song in songs:
-		var button: Button = SONG_BUTTON.instantiate()
-		_songs.add_child(button)
-		button.get_node(^"%Title").text = song.get_title()
-		button.get_node(^"%Artist").text = song.get_artist()
-		button.get_node(^"%Artist").visible = not song.get_artist().is_empty()
-		button.get_node(^"%Length").text = Wording.duration(song.charts[-1].get_duration())
-		button.button_pressed = song == setup.song
-		button.pressed.connect(_on_song_pressed.bind(song))
-	%Refusals.visible = not _player_songs.refusals.is_empty()
-	%Refusals.text = "\n".join(
-		[tr("These files could not be read:")] + Array(_player_songs.refusals)
-	)
 	%AddSongs.visible = not Device.is_phone
-	_show_song(setup.song)
+	_player_songs.list(LISTING_PATIENCE)
+	if _player_songs.is_busy():
+		var songs: Array[Song] = Song.list()
+		var index: int = songs.find_custom(setup.song.is_same)
+		_song_list.show_songs(songs, songs[index] if index >= 0 else null)
+		_show_song(setup.song)
 	super()
 
 
+func _process(_delta: float) -> void:
+	set_process(%Listing.visible)
+	var progress: Vector2i = _player_songs.get_progress()
+	_progress.max_value = maxi(progress.y, 1)
+	_progress.value = progress.x
+	%Count.text = "%s / %s" % [Wording.number(progress.x), Wording.number(progress.y)]
+
+
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_APPLICATION_FOCUS_IN and _player_songs.is_stale():
-		Stage.go(Setup.SONG_CHOICE, {&"setup": setup})
+	if what == NOTIFICATION_APPLICATION_FOCUS_IN and is_node_ready():
+		_player_songs.look_for_changes()
+
+
+func _on_player_songs_listed() -> void:
+	%Listing.hide()
+	var songs: Array[Song] = Song.list() + _player_songs.songs
+	setup.choose_again(songs)
+	_song_list.show_songs(songs, setup.song)
+	_show_song(setup.song)
+	var refusals: PackedStringArray = _player_songs.refusals
+	%Refusals.visible = not refusals.is_empty()
+	%Refusals.text = tr("These files could not be read:") + "\n"
+	%Refusals.text += "\n".join(refusals.slice(0, MESSAGES_SHOWN))
+	if refusals.size() > MESSAGES_SHOWN:
+		%Refusals.text += "\n+%s" % Wording.number(refusals.size() - MESSAGES_SHOWN)
+
+
+func _on_player_songs_outdated() -> void:
+	Stage.go(Setup.SONG_CHOICE, {&"setup": setup})
 
 
 func _show_song(song: Song) -> void:
 	setup.song = song
 	%Title.text = song.get_title()
 	%Artist.text = song.get_artist()
+	%Warnings.visible = not song.warnings.is_empty()
+	%Warnings.text = "\n".join(song.warnings.slice(0, 1))
+	%Warnings.tooltip_text = "\n".join(song.warnings.slice(0, MESSAGES_SHOWN))
 	for button: Node in _difficulties.get_children():
 		_difficulties.remove_child(button)
 		button.queue_free()
@@ -78,8 +101,10 @@ func _show_song(song: Song) -> void:
 		button.button_pressed = chart == setup.chart
 		button.pressed.connect(_show_chart.bind(chart))
 	Stage.dress_buttons(_difficulties)
-	_music.metronome = setup.chart.audio.is_empty()
-	_music.preview(setup.chart, setup.chart.preview_time)
+	if _previewed == null or not _previewed.is_same(song):
+		_music.metronome = setup.chart.audio.is_empty()
+		_music.preview(setup.chart, setup.chart.preview_time)
+	_previewed = song
 
 
 func _show_chart(chart: RhythmChart) -> void:
@@ -97,7 +122,10 @@ func _on_difficulties_minimum_size_changed() -> void:
 
 
 func _on_song_pressed(song: Song) -> void:
-	if song != setup.song:
+	if not song.open():
+		_on_player_songs_outdated()
+	elif song != setup.song:
+		setup.song.close()
 		_show_song(song)
 	first_focus.grab_focus()
 

@@ -8,12 +8,14 @@ const PRACTICE_SEED: int = 2024
 ## The game's own words. Any other difficulty is its author's text, and is shown as written.
 const USUAL_DIFFICULTIES: PackedStringArray = ["Easy", "Normal", "Hard", "Expert"]
 
-## The charts, by lanes and then from the fewest notes to the most. There is at least one.
+## The charts, by lanes and then from the fewest notes to the most. An open song has some.
 var charts: Array[RhythmChart] = []
 ## The folder that the charts are in. The practice song has none.
 var folder: String = ""
-## The first of its files, which names a player's song that has no title.
-var file: String = ""
+## The name of its audio, which tells apart two songs of one title and folder.
+var audio: String = ""
+## What was left out or changed as its charts were read.
+var warnings: PackedStringArray = []
 
 
 ## The game's own songs, and then the practice song.
@@ -51,6 +53,16 @@ static func practice() -> Song:
 	return song
 
 
+## Makes sure that the charts have been read, and gives whether there are any.
+func open() -> bool:
+	return true
+
+
+## Lets go of the charts and their audio, if [method open] can bring them back.
+func close() -> void:
+	pass
+
+
 ## Puts the charts in their order.
 func sort_charts() -> void:
 	charts.sort_custom(_is_easier)
@@ -58,8 +70,7 @@ func sort_charts() -> void:
 
 ## Whether [param other] is this song, even if it was read at another time.
 func is_same(other: Song) -> bool:
-	var is_same_music: bool = charts[0].audio == other.charts[0].audio
-	return is_same_music and folder == other.folder and get_title() == other.get_title()
+	return audio == other.audio and folder == other.folder and get_title() == other.get_title()
 
 
 ## Whether this is the song that needs no audio file.
@@ -71,14 +82,17 @@ func is_practice() -> bool:
 func get_title() -> String:
 	if is_practice():
 		return tr("Practice")
-	if not charts[0].title.is_empty():
-		return charts[0].title
-	return folder.get_file() if file.is_empty() else file.get_basename()
+	return folder.get_file() if charts[0].title.is_empty() else charts[0].title
 
 
 ## The line to show under the name.
 func get_artist() -> String:
 	return tr("Clicks and four tones") if is_practice() else charts[0].artist
+
+
+## The seconds until the last note.
+func get_duration() -> float:
+	return charts[-1].get_duration()
 
 
 ## The name to show for one of the charts.

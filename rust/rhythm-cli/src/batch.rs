@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, ensure};
 
 use crate::progress;
+use crate::terminal::{print_error, printable};
 
 /// Does `work` on each file. A failure is reported and the rest go on, but the whole then fails.
 pub fn each<F: AsRef<Path>>(files: &[F], mut work: impl FnMut(&F) -> Result<()>) -> Result<()> {
@@ -14,7 +15,7 @@ pub fn each<F: AsRef<Path>>(files: &[F], mut work: impl FnMut(&F) -> Result<()>)
         match work(file).with_context(|| file.as_ref().display().to_string()) {
             Err(error) if count == 1 || is_broken_pipe(&error) => return Err(error),
             Err(error) => {
-                progress::above_bars(|| eprintln!("error: {error:#}"));
+                progress::above_bars(|| print_error(&error));
                 failures += 1;
             }
             Ok(()) => {}
@@ -25,7 +26,11 @@ pub fn each<F: AsRef<Path>>(files: &[F], mut work: impl FnMut(&F) -> Result<()>)
 }
 
 pub fn warn(path: &Path, warning: &str) {
-    eprintln!("warning: {}: {warning}", path.display());
+    eprintln!(
+        "warning: {}: {}",
+        printable(path.display()),
+        printable(warning)
+    );
 }
 
 fn is_broken_pipe(error: &Error) -> bool {

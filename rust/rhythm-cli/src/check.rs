@@ -9,6 +9,7 @@ use rhythm_core::check::problems;
 
 use crate::files::{has_extension, name_of};
 use crate::sources::{Audio, Source, Sources};
+use crate::terminal::printable;
 
 /// Lists stacked notes, notes inside a hold or past the song, and audio that will not play
 #[derive(clap::Args)]
@@ -19,7 +20,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.sources.each(|source| {
-        let (file, mut out) = (source.path.display(), BufWriter::new(std::io::stdout()));
+        let (file, mut out) = (
+            printable(source.path.display()),
+            BufWriter::new(std::io::stdout()),
+        );
         let mut lengths = HashMap::new();
         let mut count = 0;
         for chart in &source.song.charts {
@@ -27,14 +31,14 @@ pub fn run(args: &Args) -> Result<()> {
             if !lengths.contains_key(audio) {
                 let length = audio_seconds(source, audio);
                 if let Err(error) = &length {
-                    writeln!(out, "{file}: {error:#}")?;
+                    writeln!(out, "{file}: {}", printable(format_args!("{error:#}")))?;
                     count += 1;
                 }
                 lengths.insert(audio, length.unwrap_or_default());
             }
             let name = match chart.info.difficulty.as_str() {
-                "" => file.to_string(),
-                difficulty => format!("{file}: {difficulty}"),
+                "" => file.clone(),
+                difficulty => format!("{file}: {}", printable(difficulty)),
             };
             for problem in problems(chart, lengths[audio]) {
                 let (beat, lane) = ((problem.beat * 1e3).round() / 1e3, problem.lane);

@@ -11,6 +11,8 @@ use rhythm_core::files::names::fold;
 use rhythm_core::library::Location;
 use rhythm_core::storage::write_atomically;
 
+use crate::terminal::printable;
+
 /// The paths that a run has given out.
 #[derive(Default)]
 pub struct Taken(HashSet<String>);
@@ -90,6 +92,6 @@ pub fn make_folder(folder: &Path) -> Result<()> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     // The files matter more than the list of them, which a closed pipe would end.
-    let _ = writeln!(io::stdout(), "{}", path.display());
+    let _ = writeln!(io::stdout(), "{}", printable(path.display()));
     Ok(())
 }

@@ -9,6 +9,7 @@ mod generate;
 mod notes;
 mod progress;
 mod sources;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -36,7 +37,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            terminal::print_error(&error);
             ExitCode::FAILURE
         }
     }

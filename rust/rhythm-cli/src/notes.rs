@@ -7,6 +7,7 @@ use rhythm_core::chart::{Chart, Note};
 use serde::Serialize;
 
 use crate::sources::Sources;
+use crate::terminal::printable;
 
 /// Prints the time, lane and end of every note: a line of JSON for each file
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub fn run(args: &Args) -> Result<()> {
             file: &source.path.to_string_lossy(),
             charts: source.song.charts.iter().map(notes_of).collect(),
         })?;
-        Ok(writeln!(std::io::stdout(), "{json}")?)
+        Ok(writeln!(std::io::stdout(), "{}", printable(json))?)
     })
 }
 

@@ -9,6 +9,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, 
 use rhythm_analysis::{Analysis, Decoder};
 
 use crate::files::name_of;
+use crate::terminal::printable;
 
 const STEPS: u16 = 1000;
 
@@ -19,7 +20,7 @@ pub fn analyze(song: &Path, decoder: Decoder) -> Result<Analysis> {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}")?;
     let bar = ProgressBar::with_draw_target(Some(STEPS.into()), ProgressDrawTarget::hidden())
         .with_style(style)
-        .with_message(name_of(song))
+        .with_message(printable(name_of(song)))
         .with_finish(ProgressFinish::AndClear);
     let bar = BARS.add(bar);
     Ok(rhythm_analysis::analyze(decoder, |share| {

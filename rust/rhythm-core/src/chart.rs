@@ -2,6 +2,7 @@
 
 mod diff;
 mod file;
+mod limits;
 mod live;
 mod note;
 mod practice;
@@ -12,6 +13,7 @@ use crate::tempo::{Addition, BEAT_RANGE, TIME_RANGE, TempoMap};
 
 pub(crate) use diff::Diff;
 pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
+pub(crate) use limits::check_limits;
 pub use live::LiveEdit;
 pub use note::{Cue, Data, Extra, Note};
 pub(crate) use scroll::SPEED_RANGE;
@@ -200,6 +202,7 @@ impl Chart {
 
     /// Puts a cue in its place.
     pub fn add_cue(&mut self, cue: Cue) -> Result<(), Invalid> {
+        limits::check_length("cues", self.cues.len() + 1)?;
         self.check_beat("beat", cue.beat)?;
         let index = self.cues.partition_point(|other| other.beat <= cue.beat);
         self.cues.insert(index, cue);
@@ -250,7 +253,7 @@ impl Chart {
         Ok(())
     }
 
-    fn check_beat(&self, name: &str, beat: f64) -> Result<(), Invalid> {
+    pub(crate) fn check_beat(&self, name: &str, beat: f64) -> Result<(), Invalid> {
         Invalid::unless_within(name, beat, BEAT_RANGE)?;
         check_time(&self.tempo, beat)
     }
@@ -273,8 +276,5 @@ pub fn is_at_or_after(time: f64, other: f64) -> bool {
 
 /// Refuses more than [`MAX_NOTES`].
 pub(crate) fn check_note_count(count: usize) -> Result<(), Invalid> {
-    if count > MAX_NOTES {
-        return Err(Invalid("more notes than the limit of 1,000,000".into()));
-    }
-    Ok(())
+    limits::check_length("notes", count)
 }

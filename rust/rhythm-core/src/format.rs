@@ -16,11 +16,12 @@ mod text;
 use std::collections::{BTreeSet, HashSet};
 use std::io::{Cursor, Read, SeekFrom};
 
-use crate::chart::{Chart, check_file_size};
+use crate::chart::{Chart, Cue, ScrollSpeed, check_limits};
 use crate::files::names::{first_free, fold};
 use crate::files::{Reader, unreadable};
 use crate::{Invalid, storage};
 use table::Writer;
+use tally::{Line, Tally};
 
 pub use midi::{MidiOptions, PitchMap};
 pub use osu::write_osu;
@@ -118,7 +119,7 @@ fn read_rchart(mut input: Input) -> Result<Song, Invalid> {
 /// A chart as an `.rchart` file, unless that would be too large to read again.
 pub fn write_rchart(chart: &Chart) -> Result<Written, Invalid> {
     let text = chart.to_rchart();
-    check_file_size(text.len() as u64)?;
+    check_limits(text.as_bytes())?;
     Ok(Written {
         text,
         warnings: Vec::new(),
@@ -194,6 +195,36 @@ fn check_seconds(name: &str, seconds: f64) -> Result<f64, Invalid> {
     Err(Invalid(format!(
         "{name} is {seconds:.0} s from the start of the song, past the limit of 24 hours"
     )))
+}
+
+/// A time for a menu's sample. One that makes no sense moves no note, so it costs only a warning.
+fn preview_time(seconds: f64, line: Line, tally: &mut Tally) -> f64 {
+    if seconds <= MAX_SECONDS {
+        return seconds.max(0.0);
+    }
+    tally.add("unusable preview times left out", line);
+    0.0
+}
+
+/// Gives a chart its cues and scroll speeds, but for any that are further away than it can hold.
+fn set_marks(
+    chart: &mut Chart,
+    mut cues: Vec<Cue>,
+    mut speeds: Vec<ScrollSpeed>,
+    tally: &mut Tally,
+) -> Result<(), Invalid> {
+    let mut fits = |beat: f64| {
+        let fits = chart.check_beat("beat", beat).is_ok();
+        if !fits {
+            let what = "cues and scroll speeds left out for being months from the start";
+            tally.add(what, format_args!("beat {beat}"));
+        }
+        fits
+    };
+    cues.retain(|cue| fits(cue.beat));
+    speeds.retain(|change| fits(change.beat));
+    chart.set_cues(cues)?;
+    chart.set_scroll_speeds(speeds)
 }
 
 /// The length in quarter notes of a bar of `count` notes of `1/unit`. A bar of 7/8 has no whole

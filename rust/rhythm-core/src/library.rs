@@ -36,11 +36,13 @@ pub fn open(
             format,
             chart_file: name,
         };
-        let mut found = HashMap::new();
+        let (mut found, mut warnings) = (HashMap::new(), Vec::new());
         for audio in song.charts.iter_mut().map(|chart| &mut chart.info.audio) {
-            let find = |stated: &String| search.find(stated, &mut song.warnings);
+            let find = |stated: &String| search.find(stated, &mut warnings);
             *audio = found.entry(audio.clone()).or_insert_with_key(find).clone();
         }
+        // These matter most to a player, who may be shown only the first.
+        song.warnings.splice(..0, warnings);
     }
     Ok(song)
 }

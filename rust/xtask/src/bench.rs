@@ -29,6 +29,10 @@ pub enum Bench {
     Tunnel,
     /// Reading charts, against Python's simfile (needs Python and ../shared)
     Charts,
+    /// Listing 5,000 songs in Lanes (needs Linux for the memory)
+    Library,
+    /// Building a tempo map an entry at a time
+    Tempo,
     /// Analysing songs, against aubio (needs python3-aubio, GNU time and ../shared)
     Analysis,
     /// The chart editor with 200 and with 20,000 notes
@@ -54,6 +58,8 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Tunnel => scripts::in_a_window(workspace, godot, "tunnel.gd"),
             Bench::Cost => scripts::headless(workspace, godot, "cost.gd"),
             Bench::Endless => scripts::headless(workspace, godot, "endless.gd"),
+            Bench::Library => scripts::headless(workspace, godot, "library.gd"),
+            Bench::Tempo => scripts::headless(workspace, godot, "tempo.gd"),
             Bench::Soak => scripts::headless(workspace, godot, "soak.gd"),
             Bench::Editor => scripts::in_the_editor(workspace, godot, "editor.gd"),
             Bench::Analysis => analysis::run(workspace),

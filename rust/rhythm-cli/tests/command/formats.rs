@@ -151,3 +151,50 @@ fn check_passes_only_the_audio_that_the_game_would_play() {
         assert!(said.contains(verdict), "{audio}: {said}");
     }
 }
+
+#[test]
+fn no_text_of_a_chart_reaches_the_terminal_as_a_command() {
+    const TEXT: &str = "\u{1b}[2J\u{9b}0m\u{7f}\u{202e}\r";
+    let note = json!({"beat": 0, "lane": 0});
+    let mut chart = json!({"version": 1, "lanes": 1, "difficulty": TEXT, "audio": format!("{TEXT}.wav"),
+        "tempo": [{"beat": 0, "bpm": 60}], "notes": [note, note]});
+    let valid = chart.to_string();
+    chart[TEXT] = 1.into();
+    let songs = folder(&[
+        ("in/a.rchart", valid.as_bytes()),
+        ("in/b.rchart", chart.to_string().as_bytes()),
+        #[cfg(unix)]
+        (&format!("in/{TEXT}.ssc"), SSC.as_bytes()),
+    ]);
+    for command in [
+        "check in",
+        "notes in",
+        "convert in -o out",
+        "notes in/b.rchart",
+    ] {
+        let outcome = rhythm(&songs, command);
+        let said = outcome.out + &outcome.err;
+        assert!(said.contains("u001b[2J"), "{command}: {said}");
+        let is_plain = |it: char| it == '\n' || it == ' ' || it.is_ascii_graphic();
+        assert!(said.chars().all(is_plain), "{command}: {said:?}");
+    }
+}
+
+#[test]
+fn a_folder_is_a_library_whose_songs_share_audio_and_may_begin_with_a_dot() {
+    let ssc = SSC.replace("Stairs.ogg", "../sounds/s.wav");
+    let songs = folder(&[
+        ("pack/.59/a.ssc", ssc.as_bytes()),
+        ("pack/.59/._a.ssc", b"from a Mac"),
+        ("pack/__MACOSX/a.ssc", b"from a Mac"),
+        ("pack/sounds/s.wav", &wav(5)),
+    ]);
+    assert_eq!(rhythm(&songs, "check pack").out, "pack/.59/a.ssc: ok\n");
+    assert!(
+        rhythm(&songs, "convert pack -o out")
+            .out
+            .starts_with("out/.59/s.wav\n")
+    );
+    let alone = rhythm(&songs, "convert pack/.59 -o alone");
+    assert!(alone.err.contains("the audio is left out") && !alone.out.contains("s.wav"));
+}

@@ -3,10 +3,9 @@
 use std::fmt::{self, Write};
 
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{Chart, Cue, Data, Extra, Info, Note, ScrollSpeed, check_note_count};
+use super::{Chart, Cue, Data, Extra, Info, Note, ScrollSpeed, check_limits};
 use crate::json::{Version, Whole};
 use crate::tempo::{Pause, TIME_RANGE, TempoChange, Timing};
 use crate::{Invalid, json, storage};
@@ -52,8 +51,7 @@ struct ChartFile {
     scroll_speeds: Vec<ScrollSpeed>,
     #[serde(default)]
     cues: Vec<Cue>,
-    #[serde(deserialize_with = "read_notes")]
-    notes: Vec<Note>,
+    notes: Vec<NoteLine>,
 }
 
 #[derive(Deserialize)]
@@ -69,43 +67,17 @@ struct NoteLine {
     data: Data,
 }
 
-/// Stops at the limit, instead of holding every note of a file that will be refused.
-fn read_notes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Note>, D::Error> {
-    struct Notes;
-
-    impl<'de> Visitor<'de> for Notes {
-        type Value = Vec<Note>;
-
-        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("a list of notes")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut lines: A) -> Result<Vec<Note>, A::Error> {
-            let mut notes = Vec::new();
-            while let Some(NoteLine {
-                beat,
-                lane,
-                length,
-                kind,
-                data,
-            }) = lines.next_element()?
-            {
-                check_note_count(notes.len() + 1).map_err(A::Error::custom)?;
-                notes.push(
-                    Note::new(beat, lane.0 as usize, length).with_extra(Extra { kind, data }),
-                );
-            }
-            Ok(notes)
-        }
+impl From<NoteLine> for Note {
+    fn from(line: NoteLine) -> Self {
+        let (kind, data) = (line.kind, line.data);
+        Self::new(line.beat, line.lane.0 as usize, line.length).with_extra(Extra { kind, data })
     }
-
-    deserializer.deserialize_seq(Notes)
 }
 
 impl Chart {
     /// Reads an `.rchart` file. One wrong value refuses it whole.
     pub fn from_rchart(bytes: &[u8]) -> Result<Self, Invalid> {
-        check_file_size(bytes.len() as u64)?;
+        check_limits(bytes)?;
         let file: ChartFile = json::read_versioned(bytes, VERSION)?;
         let timing = Timing {
             first_beat: file.first_beat,
@@ -123,7 +95,7 @@ impl Chart {
         };
         chart.set_scroll_speeds(file.scroll_speeds)?;
         chart.set_cues(file.cues)?;
-        chart.set_notes(file.notes)?;
+        chart.set_notes(file.notes.into_iter().map(Note::from).collect())?;
         Ok(chart)
     }
 

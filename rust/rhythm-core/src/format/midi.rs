@@ -2,14 +2,15 @@
 
 mod events;
 mod lanes;
+mod lenient;
 
 use std::collections::BTreeMap;
 
 use super::tally::Tally;
-use super::{Song, check_seconds};
+use super::{Song, check_seconds, set_marks};
 use crate::Invalid;
 use crate::chart::{Chart, Cue, Data, Info, MAX_LANES};
-use crate::tempo::{TempoChange, TempoMap, Timing};
+use crate::tempo::{BEAT_RANGE, TempoChange, TempoMap, Timing};
 use events::{Score, Track};
 
 pub use lanes::PitchMap;
@@ -45,7 +46,7 @@ impl MidiOptions {
 pub fn read(bytes: &[u8], options: &MidiOptions) -> Result<Song, Invalid> {
     let mut tally = Tally::default();
     let score = Score::read(bytes, &mut tally)?;
-    let tempo = tempo_map(&score)?;
+    let tempo = tempo_map(&score, &mut tally)?;
     let to_cue = |(tick, name): &(u64, String)| Cue {
         beat: score.beat_of(*tick),
         name: name.clone(),
@@ -66,7 +67,8 @@ pub fn read(bytes: &[u8], options: &MidiOptions) -> Result<Song, Invalid> {
             let (lanes, notes) = lanes::assign(track, &score, options, &mut tally)?;
             let mut chart = Chart::new(lanes, tempo.clone())?;
             chart.set_notes(notes)?;
-            chart.set_cues(score.markers.iter().map(to_cue).collect())?;
+            let cues = score.markers.iter().map(to_cue).collect();
+            set_marks(&mut chart, cues, Vec::new(), &mut tally)?;
             chart.info = Info {
                 title: title.clone(),
                 difficulty: track.label(),
@@ -99,11 +101,15 @@ fn choose(tracks: &[Track], number: Option<usize>) -> Result<Vec<&Track>, Invali
     )))
 }
 
-fn tempo_map(score: &Score) -> Result<TempoMap, Invalid> {
+fn tempo_map(score: &Score, tally: &mut Tally) -> Result<TempoMap, Invalid> {
     let ticks = score.tempos.keys().chain(score.meters.keys()).chain([&0]);
-    let ticks: BTreeMap<u64, Option<u32>> = ticks
+    let mut ticks: BTreeMap<u64, Option<u32>> = ticks
         .map(|&it| (it, score.meters.get(&it).copied()))
         .collect();
+    for (tick, _) in ticks.extract_if(.., |&tick, _| !BEAT_RANGE.contains(&score.beat_of(tick))) {
+        let what = "tempos and meters left out for being months from the start";
+        tally.add(what, format_args!("tick {tick}"));
+    }
     let mut bpm = DEFAULT_BPM;
     let to_change = |(tick, beats_per_bar)| {
         bpm = score.tempos.get(&tick).copied().unwrap_or(bpm);

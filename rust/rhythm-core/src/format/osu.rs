@@ -12,7 +12,7 @@ use rosu_map::util::ParseNumberError;
 use rosu_map::{DecodeBeatmap, DecodeState};
 
 use super::tally::{Line, Tally};
-use super::{Song, check_seconds, text};
+use super::{Song, check_seconds, preview_time, set_marks, text};
 use crate::Invalid;
 use crate::chart::{Chart, Info, MAX_LANES, Note, check_note_count};
 use sections::{Sections, without_spaces};
@@ -42,13 +42,14 @@ pub fn read(bytes: &[u8]) -> Result<Song, Invalid> {
     let objects = read_objects(&sections, lanes, &points, &mut tally)?;
 
     let mut chart = Chart::new(lanes, points.tempo_map()?)?;
-    chart.info = read_info(&sections, &mut tally)?;
+    chart.info = read_info(&sections, &mut tally);
     let to_note = |object: &Object| {
         let [start, end] = [object.start, object.end].map(|it| timing::beat_at(&chart.tempo, it));
         Note::new(start, object.lane, (end - start).max(0.0))
     };
     chart.set_notes(objects.iter().map(to_note).collect())?;
-    chart.set_scroll_speeds(points.scroll_speeds(&chart))?;
+    let speeds = points.scroll_speeds(&chart, &mut tally);
+    set_marks(&mut chart, Vec::new(), speeds, &mut tally)?;
     for &line in &sections.samples {
         tally.add("storyboard sounds left out", line);
     }
@@ -85,7 +86,7 @@ fn count_lanes(sections: &Sections) -> Result<usize, Invalid> {
     .map_err(|error| error.at(line))
 }
 
-fn read_info(sections: &Sections, tally: &mut Tally) -> Result<Info, Invalid> {
+fn read_info(sections: &Sections, tally: &mut Tally) -> Info {
     // The romanised names come first, as in the game, since any font can show them.
     let mut name = |keys: &[&str]| {
         let stated = keys.iter().find_map(|key| sections.value(key));
@@ -104,11 +105,17 @@ fn read_info(sections: &Sections, tally: &mut Tally) -> Result<Info, Invalid> {
     {
         info.audio = text::name(name, line, tally);
     }
-    if let Some((line, time)) = sections.number("PreviewTime")?.filter(|it| it.1 >= 0.0) {
-        let preview = check_seconds("PreviewTime", sections.seconds(time));
-        info.preview = preview.map_err(|error| error.at(line))?;
+    if let Some((line, time)) = sections.value("PreviewTime") {
+        let seconds = |time: f64| {
+            if time < 0.0 {
+                0.0
+            } else {
+                sections.seconds(time)
+            }
+        };
+        info.preview = preview_time(time.parse().map_or(f64::NAN, seconds), line, tally);
     }
-    Ok(info)
+    info
 }
 
 fn read_objects(
@@ -117,13 +124,22 @@ fn read_objects(
     points: &Points,
     tally: &mut Tally,
 ) -> Result<Vec<Object>, Invalid> {
-    let multiplier = sections.number("SliderMultiplier")?;
-    let pixels_per_beat = 100.0 * multiplier.map_or(1.4, |(_, value)| value.clamp(0.4, 3.6));
+    let multiplier = sections.number("SliderMultiplier");
+    let pixels_per_beat = multiplier.map(|it| 100.0 * it.map_or(1.4, |it| it.1.clamp(0.4, 3.6)));
     let mut state = HitObjectsState::create(sections.version);
     let mut objects = Vec::with_capacity(sections.objects.len());
     let mut slides = 0;
     for &(line, text) in &sections.objects {
-        let parsed = parse_object(&mut state, text).map_err(|error| error.at(line))?;
+        let mut parsed = parse_object(&mut state, text);
+        if !matches!(parsed, Ok(Some(_)))
+            && sections.unended != Some(line)
+            && let Some(bare) = without_extras(text)
+            && let Ok(Some(object)) = parse_object(&mut state, &bare)
+        {
+            tally.add("notes whose sounds or height cannot be read", line);
+            parsed = Ok(Some(object));
+        }
+        let parsed = parsed.map_err(|error| error.at(line))?;
         // A hold that is cut in its end time still parses, but ends before it starts.
         let is_whole = parsed.as_ref().is_some_and(
             |object| !matches!(&object.kind, HitObjectKind::Hold(hold) if hold.duration == 0.0),
@@ -137,7 +153,12 @@ fn read_objects(
         };
         let (x, duration) = match &mut object.kind {
             HitObjectKind::Circle(circle) => (circle.pos.x, 0.0),
-            HitObjectKind::Hold(hold) => (hold.pos_x, hold.duration),
+            HitObjectKind::Hold(hold) => {
+                if hold.duration <= 0.0 {
+                    tally.add("holds of no length made into taps", line);
+                }
+                (hold.pos_x, hold.duration)
+            }
             HitObjectKind::Spinner(spinner) => {
                 tally.add("spinners made into holds in the middle lane", line);
                 (spinner.pos.x, spinner.duration)
@@ -146,7 +167,8 @@ fn read_objects(
                 // Each slide costs the parser as much as a note.
                 slides += slider.span_count() as usize;
                 check_note_count(slides).map_err(|error| error.at(line))?;
-                let beats = slider_pixels(slider).map_err(|it| it.at(line))? / pixels_per_beat;
+                let pixels = slider_pixels(slider).map_err(|it| it.at(line))?;
+                let beats = pixels / pixels_per_beat.clone()?;
                 (slider.pos.x, beats * points.slider_beat(object.start_time))
             }
         };
@@ -163,6 +185,26 @@ fn read_objects(
         });
     }
     Ok(objects)
+}
+
+/// A note's line with only the fields that say where and when it is played.
+fn without_extras(text: &str) -> Option<String> {
+    const SLIDER: u8 = 2;
+    const SPINNER_OR_HOLD: u8 = 8 | 128;
+    let fields: Vec<&str> = text.splitn(9, ',').map(str::trim).collect();
+    let [x, _, time, kind, _, rest @ ..] = fields.as_slice() else {
+        return None;
+    };
+    let rest = match kind.parse::<u8>().ok()? {
+        kind if kind & SLIDER != 0 => rest[..rest.len().min(3)].join(","),
+        kind if kind & SPINNER_OR_HOLD != 0 => rest.first()?.split(':').next()?.into(),
+        _ => String::new(),
+    };
+    Some(
+        format!("{x},192,{time},{kind},0,{rest}")
+            .trim_end_matches(',')
+            .into(),
+    )
 }
 
 /// A line that makes no sense gives nothing, as the game skips it. An absurd value is refused.

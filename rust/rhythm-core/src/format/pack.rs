@@ -1,7 +1,7 @@
 //! `.osz`: a zip of osu! difficulties with their audio, which stays in it until it is played.
 
 use super::archive::Archive;
-use super::{Format, Song, check_chart_count, osu, used_instead};
+use super::{Format, Song, check_chart_count, osu, text, used_instead};
 use crate::Invalid;
 use crate::chart::check_file_size;
 use crate::files::names::{AUDIO_EXTENSIONS, Route, split_extension};
@@ -18,12 +18,13 @@ pub fn read(file: &mut dyn Reader) -> Result<Song, Invalid> {
 
     let mut first_refusal = None;
     for map in maps {
+        let name = text::one_line(&map.name);
         let bytes = check_file_size(map.size).and_then(|()| archive.unpack(&map));
         match bytes.and_then(|bytes| osu::read(&bytes)) {
             Ok(read) => add(&mut song, read, &map.name, &archive)?,
             Err(error) => {
-                (song.warnings).push(format!("{} is left out: {error}", map.name));
-                first_refusal.get_or_insert(error.at(map.name));
+                (song.warnings).push(format!("{name} is left out: {error}"));
+                first_refusal.get_or_insert(error.at(name));
             }
         }
     }
@@ -41,15 +42,16 @@ pub fn unpack(pack: &mut dyn Reader, name: &str) -> Result<Vec<u8>, Invalid> {
 }
 
 fn add(song: &mut Song, mut map: Song, name: &str, archive: &Archive) -> Result<(), Invalid> {
+    let shown = text::one_line(name);
     for mut chart in map.charts {
         let audio = &mut chart.info.audio;
         if !audio.is_empty() {
             *audio = find_audio(archive, files::split(name).0, audio, &mut map.warnings);
             (song.packed_audio).extend((!audio.is_empty()).then(|| audio.clone()));
         }
-        song.push(chart).map_err(|error| error.at(name))?;
+        song.push(chart).map_err(|error| error.at(&shown))?;
     }
-    let warnings = map.warnings.iter().map(|it| format!("{name}: {it}"));
+    let warnings = map.warnings.iter().map(|it| format!("{shown}: {it}"));
     song.warnings.extend(warnings);
     Ok(())
 }

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::WARP_BPM;
+use super::tally::Tally;
 use crate::chart::{SPEED_RANGE, ScrollSpeed};
 use crate::tempo::TempoMap;
 
@@ -59,9 +60,18 @@ fn value_at(steps: &Steps, place: f64) -> f64 {
 }
 
 /// Speeds by beat as a chart keeps them, without those that change nothing.
-pub fn for_chart(speeds: impl IntoIterator<Item = (f64, f64)>) -> Vec<ScrollSpeed> {
+pub fn for_chart(
+    speeds: impl IntoIterator<Item = (f64, f64)>,
+    tally: &mut Tally,
+) -> Vec<ScrollSpeed> {
     let mut kept: Vec<ScrollSpeed> = Vec::new();
     for (beat, speed) in speeds {
+        if speed > *SPEED_RANGE.end() {
+            tally.add(
+                "scroll speeds brought down to 10,000",
+                format_args!("beat {beat}"),
+            );
+        }
         let speed = (speed.clamp(0.0, *SPEED_RANGE.end()) * 1e6).round() / 1e6;
         kept.pop_if(|last| last.beat >= beat);
         if speed != kept.last().map_or(1.0, |last| last.speed) {

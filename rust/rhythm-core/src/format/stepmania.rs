@@ -1,5 +1,7 @@
 //! StepMania's `.sm` and `.ssc` files.
 
+mod cells;
+mod limits;
 mod lists;
 mod rows;
 mod tags;
@@ -9,7 +11,7 @@ mod write;
 mod write_timing;
 
 use super::tally::{Line, Tally};
-use super::{Format, Song, check_chart_count, check_seconds, text};
+use super::{Format, Song, check_chart_count, preview_time, set_marks, text};
 use crate::Invalid;
 use crate::chart::{Chart, Info, MAX_LANES};
 use tags::{Tag, TagSet};
@@ -66,19 +68,43 @@ struct Steps {
 pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
     let mut tally = Tally::default();
     let (header, all_steps) = split(&text::decode(bytes, &mut tally), &mut tally)?;
-    let version = lists::number(header.get("VERSION"), &mut tally)?.unwrap_or(SPLIT_TIMING);
+    let version = lists::number(header.get("VERSION"), &mut tally)
+        .filter(|it| it.is_finite())
+        .unwrap_or(SPLIT_TIMING);
     let dialect = timing::Dialect {
         runs_backwards: format == Format::Sm,
         warps_state_their_end: version < SPLIT_TIMING,
     };
-    let info = read_info(&header, &mut tally)?;
+    let info = read_info(&header, &mut tally);
     let has_many_types = all_steps.iter().any(|it| it.kind() != all_steps[0].kind());
 
     let mut song = Song::default();
     let mut shared_timing = None;
+    let mut first_refusal = None;
     for steps in &all_steps {
+        let lanes = match steps.lanes(&mut tally) {
+            Ok(lanes) => lanes,
+            Err(refusal) => {
+                tally.add(
+                    "charts left out for having no lanes, or more than 32",
+                    steps.rows.line,
+                );
+                first_refusal.get_or_insert(refusal);
+                continue;
+            }
+        };
+        let has_own_timing = version >= SPLIT_TIMING && timing::is_stated_in(&steps.tags);
+        if let Some(offset) = steps.tags.get("OFFSET").filter(|_| !has_own_timing) {
+            let value = |tag: &Tag| tag.value.trim().parse().unwrap_or(0.0);
+            if value(offset) != header.get("OFFSET").map_or(0.0, value) {
+                tally.add(
+                    "offsets of charts with no timing of their own left out",
+                    offset.line,
+                );
+            }
+        }
         let own_timing;
-        let timing = if version >= SPLIT_TIMING && timing::is_stated_in(&steps.tags) {
+        let timing = if has_own_timing {
             let offset = steps.tags.get("OFFSET").or(header.get("OFFSET"));
             own_timing = RowTiming::read(&steps.tags, offset, dialect, &mut tally)?;
             &own_timing
@@ -88,7 +114,7 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
             let timing = RowTiming::read(&header, header.get("OFFSET"), dialect, &mut tally)?;
             &*shared_timing.insert(timing)
         };
-        let mut chart = steps.to_chart(timing, &mut tally)?;
+        let mut chart = steps.to_chart(lanes, timing, &mut tally)?;
         chart.info = Info {
             difficulty: steps.name(has_many_types, &mut tally),
             ..info.clone()
@@ -98,6 +124,9 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
         }
         song.push(chart)
             .map_err(|error| error.at(steps.rows.line))?;
+    }
+    if let Some(refusal) = first_refusal.filter(|_| song.charts.is_empty()) {
+        return Err(refusal);
     }
     song.warnings = tally.into_warnings();
     Ok(song)
@@ -130,7 +159,10 @@ fn split(text: &str, tally: &mut Tally) -> Result<(TagSet, Vec<Steps>), Invalid>
                 }
                 check_chart_count(all_steps.len()).map_err(|error| error.at(line))?;
             }
-            "ATTACKS" if !tag.value.trim().is_empty() => tally.add("#ATTACKS left out", line),
+            _ if tag.value.trim().is_empty() => {}
+            "ATTACKS" => tally.add("#ATTACKS left out", line),
+            "FGCHANGES" => tally.add("#FGCHANGES left out", line),
+            "INSTRUMENTTRACK" => tally.add("#INSTRUMENTTRACK left out", line),
             _ => open.as_mut().map_or(&mut header, |it| &mut it.1).keep(tag),
         }
     }
@@ -144,7 +176,7 @@ fn split(text: &str, tally: &mut Tally) -> Result<(TagSet, Vec<Steps>), Invalid>
     Ok((header, all_steps))
 }
 
-fn read_info(header: &TagSet, tally: &mut Tally) -> Result<Info, Invalid> {
+fn read_info(header: &TagSet, tally: &mut Tally) -> Info {
     let mut name = |key| name_in(header, key, tally);
     let mut info = Info {
         title: format!("{} {}", name("TITLE"), name("SUBTITLE"))
@@ -157,10 +189,10 @@ fn read_info(header: &TagSet, tally: &mut Tally) -> Result<Info, Invalid> {
         info.audio = text::name(&music.value, music.line, tally);
     }
     if let Some(start) = header.get("SAMPLESTART") {
-        let seconds = lists::number(Some(start), tally)?.unwrap_or(0.0).max(0.0);
-        info.preview = check_seconds("#SAMPLESTART", seconds).map_err(|it| it.at(start.line))?;
+        let seconds = lists::number(Some(start), tally).unwrap_or(0.0);
+        info.preview = preview_time(seconds, start.line, tally);
     }
-    Ok(info)
+    info
 }
 
 fn name_in(tags: &TagSet, key: &str, tally: &mut Tally) -> String {
@@ -201,7 +233,7 @@ impl Steps {
         name
     }
 
-    fn to_chart(&self, timing: &RowTiming, tally: &mut Tally) -> Result<Chart, Invalid> {
+    fn lanes(&self, tally: &mut Tally) -> Result<usize, Invalid> {
         let (kind, line) = (self.kind(), self.rows.line);
         let known = STEPS_TYPES.iter().find(|(name, _)| *name == kind);
         let lanes = known.map(|it| it.1).unwrap_or_else(|| {
@@ -211,13 +243,22 @@ impl Steps {
             );
             rows::width(&self.rows.value)
         });
-        Invalid::unless_within("lanes", lanes, 1..=MAX_LANES).map_err(|error| error.at(line))?;
-        let notes = rows::read(&self.rows, lanes, timing, tally)?;
+        Invalid::unless_within("lanes", lanes, 1..=MAX_LANES).map_err(|error| error.at(line))
+    }
+
+    fn to_chart(
+        &self,
+        lanes: usize,
+        timing: &RowTiming,
+        tally: &mut Tally,
+    ) -> Result<Chart, Invalid> {
+        let (is_pump, line) = (self.kind().starts_with("pump-"), self.rows.line);
+        let notes = rows::read(&self.rows, lanes, is_pump, timing, tally)?;
         let build = || {
             let mut chart = Chart::new(lanes, timing.tempo.clone())?;
             chart.set_notes(notes)?;
-            chart.set_cues(timing.cues.clone())?;
-            chart.set_scroll_speeds(timing.scroll_speeds(&chart))?;
+            let speeds = timing.scroll_speeds(&chart, tally);
+            set_marks(&mut chart, timing.cues.clone(), speeds, tally)?;
             Ok(chart)
         };
         build().map_err(|error: Invalid| error.at(line))

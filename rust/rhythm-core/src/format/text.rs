@@ -64,6 +64,16 @@ pub fn name(text: &str, line: Line, tally: &mut Tally) -> String {
     one_line(text)
 }
 
+/// A title or a name as another game's file can hold it.
+pub fn written_name(text: &str, tally: &mut Tally) -> String {
+    let line = one_line(text);
+    if line != text.trim() {
+        let start: String = line.chars().take(20).collect();
+        tally.add("names put on one line of at most 1,024 characters", start);
+    }
+    line
+}
+
 /// Text that fits between the delimiters of any format.
 pub fn one_line(text: &str) -> String {
     let visible = |letter: char| if letter.is_control() { ' ' } else { letter };

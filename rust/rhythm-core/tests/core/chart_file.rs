@@ -193,3 +193,32 @@ proptest! {
         prop_assert_eq!(read(&chart.to_rchart()), chart);
     }
 }
+
+#[test]
+fn a_file_that_would_take_too_much_memory_is_refused_before_it_takes_any() {
+    let data = |items: String| format!(r#"{{"beat":0,"name":"\"{{","data":{{"a":[{items}0]}}}}"#);
+    for (cues, message) in [
+        (
+            r#"{"beat":0,"name":""},"#.repeat(1_000_001),
+            "more cues than the limit of 1,000,000",
+        ),
+        (
+            data(r#"{"":0},"#.repeat(1_000_000)),
+            "cues: more data than the limit",
+        ),
+        (
+            data("0,".repeat(4_000_000)),
+            "cues: more data than the limit",
+        ),
+    ] {
+        let cues = cues.trim_end_matches(',');
+        let text = format!(
+            r#"{{"version":1,"lanes":1,"tempo":[{{"beat":0,"bpm":60}}],"notes":[],"cues":[{cues}]}}"#
+        );
+        let used = crate::heap::used_by(|| {
+            let refusal = Chart::from_rchart(text.as_bytes()).map(drop).unwrap_err();
+            assert!(refusal.0.starts_with(message), "{refusal}");
+        });
+        assert!(used.allocated < 1000, "{used:?}");
+    }
+}

@@ -128,3 +128,29 @@ fn each_chart_has_a_name_and_a_file_name_of_its_own() {
         ["a-up-down", "a-up-down-2", "a-up-down-3"]
     );
 }
+
+#[test]
+fn names_in_an_older_encoding_keep_their_letters() {
+    use encoding_rs::{EUC_KR, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, title) in [
+        (SHIFT_JIS, "夜空のソラ表"),
+        (WINDOWS_1252, "Déjà l’été"),
+        (WINDOWS_1252, "Größe"),
+        (WINDOWS_1251, "Калинка"),
+        (EUC_KR, "아리랑 고개"),
+    ] {
+        for (format, text) in [(Format::Osu, OSU), (Format::Ssc, SSC)] {
+            let text = text.replace("Stairs", title);
+            // A line that another editor has added stays as it is.
+            let (before, after) = text.split_once("Rhythm").unwrap();
+            let [before, after] = [before, after].map(|it| encoding.encode(it).0);
+            let song = read(format, [&*before, "Bjørn".as_bytes(), &after].concat());
+            let info = &song.charts[0].info;
+            assert_eq!(
+                [&info.title, &info.audio, &info.artist],
+                [&format!("Re: {title}"), &format!("{title}.ogg"), "Bjørn"]
+            );
+            assert!(song.warnings[0].starts_with("text that is not UTF-8 was read as"));
+        }
+    }
+}

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use encoding_rs::Encoding;
 use midly::{EventIter, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
+use super::lenient::next_event;
 use crate::Invalid;
 use crate::chart::{MAX_NOTES, check_note_count};
 use crate::format::tally::Tally;
-use crate::format::text::one_line;
+use crate::format::text;
 use crate::format::{JOINED_BARS, MAX_ENTRIES, beats_per_bar};
 
 /// A note, in ticks.
@@ -45,6 +47,8 @@ pub struct Score {
     pub markers: Vec<(u64, String)>,
     pub ticks_per_beat: f64,
     tone_count: usize,
+    /// The encoding of the names that are not UTF-8.
+    legacy: Option<&'static Encoding>,
 }
 
 impl Score {
@@ -66,6 +70,11 @@ impl Score {
         };
         if score.ticks_per_beat == 0.0 {
             return Err(refuse("a beat has 0 ticks"));
+        }
+        score.legacy = text::legacy_encoding(tracks.clone().flatten().flat_map(names));
+        tally.note(score.legacy.map(text::guessed));
+        if header.format == midly::Format::Sequential {
+            tally.add("separate sequences played on one tempo map", "the header");
         }
         let promised = tracks.size_hint().0;
         for (events, number) in tracks.flatten().zip(1..) {
@@ -162,7 +171,8 @@ impl Score {
     fn read_meta(&mut self, meta: MetaMessage, tick: u64, track: &mut Track, tally: &mut Tally) {
         let number = track.number;
         let place = format_args!("track {number} tick {tick}");
-        let to_text = |bytes| one_line(&String::from_utf8_lossy(bytes));
+        let legacy = self.legacy;
+        let to_text = |bytes| text::one_line(&text::decode_piece(bytes, legacy));
         match meta {
             MetaMessage::TrackName(name) if track.name.is_empty() => track.name = to_text(name),
             MetaMessage::Marker(name) | MetaMessage::CuePoint(name) => {
@@ -185,6 +195,9 @@ impl Score {
                 }
                 self.meters.insert(tick, beats);
             }
+            MetaMessage::Unknown(0x51 | 0x58, _) => {
+                tally.add("unreadable tempos and meters left out", place)
+            }
             _ => {}
         }
     }
@@ -206,37 +219,12 @@ impl Score {
     }
 }
 
-/// The next event and the ticks before it, with two liberties that real files need: running status
-/// outlives a meta event, and a meta event that midly objects to is stepped over.
-fn next_event<'a>(events: &mut EventIter<'a>) -> Option<(u32, TrackEventKind<'a>)> {
-    let (mut rest, status) = (events.unread(), events.running_status());
-    let event = events
-        .next()
-        .map(|event| event.map(|it| (it.delta.as_int(), it.kind)));
-    let event = event.and_then(Result::ok).or_else(|| {
-        let delta = read_quantity(&mut rest)?;
-        let [0xFF, kind, after @ ..] = rest else {
-            return None;
-        };
-        rest = after;
-        let length = read_quantity(&mut rest)? as usize;
-        let data = rest.split_off(..length)?;
-        *events = EventIter::new(rest);
-        Some((
-            delta,
-            TrackEventKind::Meta(MetaMessage::Unknown(*kind, data)),
-        ))
-    });
-    *events.running_status_mut() = events.running_status().or(status);
-    event
-}
-
-fn read_quantity(rest: &mut &[u8]) -> Option<u32> {
-    let length = rest.iter().take(4).position(|byte| byte & 0x80 == 0)? + 1;
-    let bytes = rest.split_off(..length)?;
-    Some(
-        bytes
-            .iter()
-            .fold(0, |sum, byte| sum << 7 | u32::from(byte & 0x7F)),
-    )
+/// The names of a track and of its markers.
+fn names<'a>(mut events: EventIter<'a>) -> impl Iterator<Item = &'a [u8]> {
+    std::iter::from_fn(move || next_event(&mut events)).filter_map(|(_, kind)| match kind {
+        TrackEventKind::Meta(
+            MetaMessage::TrackName(name) | MetaMessage::Marker(name) | MetaMessage::CuePoint(name),
+        ) => Some(name),
+        _ => None,
+    })
 }

@@ -1,5 +1,8 @@
 //! osu!'s timing points as a tempo map and scroll speeds.
 
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
 use rosu_map::section::timing_points::{
     ControlPoints, TimingPoint, TimingPoints, TimingPointsState,
 };
@@ -16,11 +19,16 @@ use crate::tempo::{METER_RANGE, TempoChange, TempoMap, Timing};
 /// A timing point that comes this little after a beat stretches it instead of adding another.
 const STRETCH: f64 = 0.1;
 
+/// The tempos at which beats are counted. Maps go far past them, but only to move their notes about.
+pub const TEMPO_RANGE: RangeInclusive<f64> = 1.0..=10_000.0;
+
 /// A point that sets the tempo.
 #[derive(Clone, Copy)]
 struct RedLine {
     time: f64,
     bpm: f64,
+    /// The tempo as it is stated, which sets the scroll speed even outside [`TEMPO_RANGE`].
+    stated_bpm: f64,
     meter: u32,
     starts_bar: bool,
 }
@@ -35,10 +43,12 @@ pub struct Points {
 
 impl Points {
     pub fn read(sections: &Sections, tally: &mut Tally) -> Self {
-        let parsed = parse(sections, tally);
+        let (parsed, extreme_tempos) = parse(sections, tally);
         let to_red_line = |point: &TimingPoint| RedLine {
             time: sections.seconds(point.time),
             bpm: tidy(60_000.0 / point.beat_len),
+            stated_bpm: (extreme_tempos.get(&point.time.to_bits()).copied())
+                .unwrap_or_else(|| tidy(60_000.0 / point.beat_len)),
             meter: point.time_signature.numerator.get().min(*METER_RANGE.end()),
             starts_bar: !point.omit_first_bar_line,
         };
@@ -104,11 +114,18 @@ impl Points {
         TempoMap::try_from(timing).map_err(|error| error.at("[TimingPoints]"))
     }
 
-    pub fn scroll_speeds(&self, chart: &Chart) -> Vec<ScrollSpeed> {
-        let tempos: Steps = self.red_lines.iter().map(|it| (it.time, it.bpm)).collect();
+    pub fn scroll_speeds(&self, chart: &Chart, tally: &mut Tally) -> Vec<ScrollSpeed> {
+        let tempos: Steps = self
+            .red_lines
+            .iter()
+            .map(|it| (it.time, it.stated_bpm))
+            .collect();
         let relative = speeds::relative_by_time(&tempos, chart.duration());
         let by_time = speeds::merge(&self.velocities, &relative, |a, b| a * b).into_iter();
-        speeds::for_chart(by_time.map(|(time, speed)| (beat_at(&chart.tempo, time), speed)))
+        speeds::for_chart(
+            by_time.map(|(time, speed)| (beat_at(&chart.tempo, time), speed)),
+            tally,
+        )
     }
 }
 
@@ -130,7 +147,8 @@ fn tidy(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
 }
 
-fn parse(sections: &Sections, tally: &mut Tally) -> ControlPoints {
+/// The points, and the tempos that rosu-map has brought within range, by the bits of their times.
+fn parse(sections: &Sections, tally: &mut Tally) -> (ControlPoints, HashMap<u64, f64>) {
     const UNREADABLE: &str = "unreadable timing points left out";
     let mut lines: Vec<(f64, Line, String)> = Vec::with_capacity(sections.points.len());
     for &(line, text) in &sections.points {
@@ -156,10 +174,31 @@ fn parse(sections: &Sections, tally: &mut Tally) -> ControlPoints {
     let mut state = TimingPointsState::create(sections.version);
     // It keeps scroll speeds only for a mode that has them.
     let _ = TimingPoints::parse_general(&mut state, "Mode:3");
-    for (_, line, text) in lines {
+    let (mut extreme_tempos, mut last_red_line) = (HashMap::new(), None);
+    for (time, line, text) in lines {
         if TimingPoints::parse_timing_points(&mut state, &text).is_err() {
             tally.add(UNREADABLE, line);
+            continue;
+        }
+        let field = |index: usize| text.split(',').nth(index);
+        let number = |index| field(index).and_then(|it| it.parse::<f64>().ok());
+        // Of two red lines at one time, the first counts.
+        if field(6).is_some_and(|it| !it.starts_with('1'))
+            || last_red_line.replace(time) == Some(time)
+        {
+            continue;
+        }
+        let bpm = 60_000.0 / number(1).unwrap_or(1000.0).max(1e-9);
+        if !TEMPO_RANGE.contains(&bpm) {
+            tally.add(
+                "tempos outside 1 to 10,000 BPM kept only as scroll speeds",
+                line,
+            );
+            extreme_tempos.insert(time.to_bits(), bpm);
+        }
+        if number(2).is_some_and(|meter| meter > f64::from(*METER_RANGE.end())) {
+            tally.add("meters brought down to 1,024", line);
         }
     }
-    TimingPoints::from(state).control_points
+    (TimingPoints::from(state).control_points, extreme_tempos)
 }

@@ -3,22 +3,30 @@
 use std::fmt::Write;
 
 use super::WIDTH;
+use super::timing::TEMPO_RANGE;
 use crate::Invalid;
 use crate::chart::{Chart, Note};
 use crate::format::speeds::{self, Steps};
 use crate::format::tally::Tally;
-use crate::format::text::one_line;
+use crate::format::text::written_name;
 use crate::format::{WARP_BPM, Written, check_seconds};
 use crate::tempo::TempoMap;
 
 const GAME_LANES: usize = 18;
+/// Past this many lanes the game divides them between two equal stages, and an odd one is lost.
+const STAGE_LANES: usize = 10;
 const OMIT_BAR_LINE: u8 = 8;
 
 /// A chart as an `.osu` file. Its times are whole milliseconds, so a note moves by less than one.
 pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
     let (info, mut tally) = (&chart.info, Tally::default());
     let [title, artist, difficulty, audio] =
-        [&info.title, &info.artist, &info.difficulty, &info.audio].map(|text| one_line(text));
+        [&info.title, &info.artist, &info.difficulty, &info.audio]
+            .map(|it| written_name(it, &mut tally));
+    let lanes = match chart.lanes() {
+        lanes if (STAGE_LANES..GAME_LANES).contains(&lanes) => lanes.next_multiple_of(2),
+        lanes => lanes,
+    };
     let preview = if info.preview > 0.0 {
         (info.preview * 1000.0).round()
     } else {
@@ -29,16 +37,15 @@ pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
          [General]\nAudioFilename: {audio}\nPreviewTime: {preview}\nMode: 3\n\n\
          [Metadata]\nTitle:{title}\nTitleUnicode:{title}\nArtist:{artist}\nArtistUnicode:{artist}\n\
          Creator:\nVersion:{difficulty}\n\n\
-         [Difficulty]\nHPDrainRate:5\nCircleSize:{}\nOverallDifficulty:5\nApproachRate:5\n\
+         [Difficulty]\nHPDrainRate:5\nCircleSize:{lanes}\nOverallDifficulty:5\nApproachRate:5\n\
          SliderMultiplier:1.4\nSliderTickRate:1\n\n\
-         [TimingPoints]\n",
-        chart.lanes()
+         [TimingPoints]\n"
     );
     write_points(&mut text, chart, &mut tally);
     text += "\n[HitObjects]\n";
     for note in chart.notes() {
         let place = format_args!("beat {}", note.beat);
-        write_note(&mut text, chart, note).map_err(|error| error.at(place))?;
+        write_note(&mut text, chart, note, lanes).map_err(|error| error.at(place))?;
         if note.extra.is_some() {
             tally.add("notes that lost their kind or data", place);
         }
@@ -46,9 +53,22 @@ pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
     for cue in chart.cues() {
         tally.add("cues left out", format_args!("beat {}", cue.beat));
     }
+    let timing = chart.tempo.timing();
+    for pause in timing.stops.iter().chain(&timing.delays) {
+        let what = "stops and delays through which the beat now runs on";
+        tally.add(what, format_args!("beat {}", pause.beat));
+    }
+    if info.preview < 0.0 {
+        tally.add("preview times before the audio left out", info.preview);
+    }
     let mut warnings = tally.into_warnings();
-    if chart.lanes() > GAME_LANES {
-        let lanes = chart.lanes();
+    if lanes > chart.lanes() {
+        let stated = chart.lanes();
+        warnings.push(format!(
+            "osu! has no game with {stated} lanes, so an empty one is added on the right"
+        ));
+    }
+    if lanes > GAME_LANES {
         warnings.push(format!(
             "osu! plays at most {GAME_LANES} lanes, and this chart has {lanes}"
         ));
@@ -56,8 +76,8 @@ pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
     Ok(Written { text, warnings })
 }
 
-fn write_note(text: &mut String, chart: &Chart, note: &Note) -> Result<(), Invalid> {
-    let x = ((note.lane as f64 + 0.5) * WIDTH / chart.lanes() as f64).floor();
+fn write_note(text: &mut String, chart: &Chart, note: &Note, lanes: usize) -> Result<(), Invalid> {
+    let x = ((note.lane as f64 + 0.5) * WIDTH / lanes as f64).floor();
     let start = check_seconds("a note", chart.time_of(note))? * 1000.0;
     let end = check_seconds("a note", chart.end_time_of(note))? * 1000.0;
     let [first, last] = match [start.round(), end.round()] {
@@ -101,7 +121,15 @@ fn red_lines(tempo: &TempoMap) -> Vec<(f64, f64)> {
 fn write_points(text: &mut String, chart: &Chart, tally: &mut Tally) {
     let tempo = &chart.tempo;
     let red_lines = red_lines(tempo);
-    let bpm_at = |beat| tempo.bpm_at(beat).clamp(1.0, 10_000.0);
+    let bpm_at = |beat| {
+        tempo
+            .bpm_at(beat)
+            .clamp(*TEMPO_RANGE.start(), *TEMPO_RANGE.end())
+    };
+    for change in (tempo.timing().changes.iter()).filter(|it| !TEMPO_RANGE.contains(&it.bpm)) {
+        let what = "warps and tempos outside osu!'s 1 to 10,000 BPM, which lost their beats";
+        tally.add(what, format_args!("beat {}", change.beat));
+    }
     let tempos: Steps = red_lines.iter().map(|it| (it.0, bpm_at(it.1))).collect();
     let relative = speeds::relative_by_time(&tempos, chart.duration());
     let wanted = chart.scroll_speeds().iter();

@@ -17,30 +17,24 @@ pub const UNREADABLE: &str = "unreadable timing entries left out";
 pub type List<T> = BTreeMap<i64, (T, Line)>;
 
 /// The number that a tag holds, if the tag is there.
-pub fn number(tag: Option<&Tag>, tally: &mut Tally) -> Result<Option<f64>, Invalid> {
-    let Some(tag) = tag else { return Ok(None) };
-    let number = parse(&tag.value, tag.line, tally)?;
+pub fn number(tag: Option<&Tag>, tally: &mut Tally) -> Option<f64> {
+    let tag = tag?;
+    let number = parse(&tag.value, tag.line, tally);
     if number.is_none() {
         tally.add(UNREADABLE, tag.line);
     }
-    Ok(number)
+    number
 }
 
-/// The number that `text` begins with, which is all that the game reads of it.
-fn parse(text: &str, line: Line, tally: &mut Tally) -> Result<Option<f64>, Invalid> {
+/// The number that `text` begins with, which is all that the game reads of it. It may be NaN.
+fn parse(text: &str, line: Line, tally: &mut Tally) -> Option<f64> {
     let text = text.trim();
-    let number = text.parse::<f64>().ok().or_else(|| {
+    text.parse::<f64>().ok().or_else(|| {
         let end = text.find(|letter: char| !letter.is_ascii_digit() && !"+-.".contains(letter))?;
         let number = text[..end].parse().ok()?;
         tally.add("numbers read only as far as a stray character", line);
         Some(number)
-    });
-    match number {
-        Some(number) if !number.is_finite() => {
-            Err(line.refuse(format!("{number} is no usable number")))
-        }
-        _ => Ok(number),
-    }
+    })
 }
 
 /// Each entry's text after its first `=`.
@@ -59,15 +53,23 @@ pub fn texts<'a>(tag: Option<&'a Tag>, tally: &mut Tally) -> Result<List<&'a str
         }
         let (place, value) = entry.split_once('=').unwrap_or_default();
         let beat = match place.trim().strip_suffix(['r', 'R']) {
-            Some(rows) => parse(rows, line, tally)?.map(|rows| rows / ROWS_PER_BEAT as f64),
-            None => parse(place, line, tally)?,
+            Some(rows) => parse(rows, line, tally).map(|rows| rows / ROWS_PER_BEAT as f64),
+            None => parse(place, line, tally),
         };
-        let Some(beat) = beat else {
+        let Some(beat) = beat.filter(|beat| BEAT_RANGE.contains(beat)) else {
             tally.add(UNREADABLE, line);
             continue;
         };
-        Invalid::unless_within("a beat", beat, BEAT_RANGE).map_err(|error| error.at(line))?;
         list.insert(row_of(beat), (value.trim(), line));
+    }
+    Ok(list)
+}
+
+/// Each entry's one number, where that is finite.
+pub fn finite_numbers(tag: Option<&Tag>, tally: &mut Tally) -> Result<List<f64>, Invalid> {
+    let mut list = numbers(tag, tally)?;
+    for (_, (_, line)) in list.extract_if(.., |_, entry| !entry.0.is_finite()) {
+        tally.add(UNREADABLE, line);
     }
     Ok(list)
 }
@@ -76,7 +78,7 @@ pub fn texts<'a>(tag: Option<&'a Tag>, tally: &mut Tally) -> Result<List<&'a str
 pub fn numbers(tag: Option<&Tag>, tally: &mut Tally) -> Result<List<f64>, Invalid> {
     let mut list = List::new();
     for (row, (text, line)) in texts(tag, tally)? {
-        match parse(if text.contains('=') { "" } else { text }, line, tally)? {
+        match parse(if text.contains('=') { "" } else { text }, line, tally) {
             Some(number) => drop(list.insert(row, (number, line))),
             None => tally.add(UNREADABLE, line),
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cells::{Cell, PLAYERS, cells};
 use super::tags::Tag;
 use super::timing::RowTiming;
 use super::{ROWS_PER_MEASURE, beat_of};
@@ -15,18 +16,24 @@ pub const LIFT: &str = "lift";
 /// The kind of a hold that StepMania wants drummed on.
 pub const ROLL: &str = "roll";
 
+const FAKES: &str = "fakes left out";
+
 /// A note as it starts.
 #[derive(Clone, Copy)]
 struct Head {
     row: i64,
     lane: usize,
     symbol: u8,
+    is_fake: bool,
     line: Line,
 }
 
 struct Reader<'a> {
     timing: &'a RowTiming,
     tally: &'a mut Tally,
+    is_pump: bool,
+    /// Which player's part of a routine is being read, from 0.
+    player: usize,
     /// For each lane, the hold that awaits its end.
     open: Vec<Option<Head>>,
     /// Each note with its last row.
@@ -40,12 +47,15 @@ struct Reader<'a> {
 pub fn read(
     tag: &Tag,
     lanes: usize,
+    is_pump: bool,
     timing: &RowTiming,
     tally: &mut Tally,
 ) -> Result<Vec<Note>, Invalid> {
     let mut reader = Reader {
         timing,
         tally,
+        is_pump,
+        player: 0,
         open: vec![None; lanes],
         notes: Vec::new(),
         widths: [0; 2],
@@ -53,9 +63,11 @@ pub fn read(
     };
     let mut line = tag.line;
     // A routine has a part for each of two players, on the same lanes.
-    for part in tag.value.split('&') {
+    for (player, part) in tag.value.split('&').enumerate() {
+        reader.player = player;
         reader.drop_open_holds();
-        for (measure, text) in part.split(',').enumerate() {
+        // The game counts no measure between two commas that touch.
+        for (measure, text) in part.split(',').filter(|it| !it.is_empty()).enumerate() {
             line = reader.read_measure(measure as i64, text.as_bytes(), line)?;
         }
     }
@@ -75,22 +87,9 @@ pub fn read(
 /// The most lanes that any row fills.
 pub fn width(text: &str) -> usize {
     let rows = text.split(['\n', ',', '&']);
-    rows.map(|row| cells(row.trim().as_bytes()).count())
+    rows.map(|row| cells(row.trim().as_bytes(), false).count())
         .max()
         .unwrap_or(0)
-}
-
-/// Each lane's symbol, and whether a `[keysound]` follows it.
-fn cells(mut row: &[u8]) -> impl Iterator<Item = (u8, bool)> {
-    std::iter::from_fn(move || {
-        let &symbol = row.split_off_first()?;
-        let has_keysound = row.first() == Some(&b'[');
-        if has_keysound {
-            let end = row.iter().position(|&byte| byte == b']');
-            row = &row[end.map_or(row.len(), |end| end + 1)..];
-        }
-        Some((symbol, has_keysound))
-    })
 }
 
 impl Reader<'_> {
@@ -124,19 +123,23 @@ impl Reader<'_> {
     fn read_row(&mut self, row: i64, text: &[u8], line: Line) {
         let lanes = self.open.len();
         self.widths = [self.widths[1], 0];
-        for (lane, (symbol, has_keysound)) in cells(text).enumerate() {
+        for (lane, cell) in cells(text, self.is_pump).enumerate() {
+            let Cell {
+                symbol, is_fake, ..
+            } = cell;
             self.widths[1] = lanes.min(lane + 1);
-            if has_keysound || symbol == b'K' {
-                self.tally.add("keysounds left out", line);
+            for loss in cell.losses {
+                self.tally.add(loss, line);
             }
             let head = Head {
                 row,
                 lane,
                 symbol,
+                is_fake,
                 line,
             };
             match symbol {
-                b'0' | b'K' => {}
+                b'0' => {}
                 _ if lane >= lanes => self
                     .tally
                     .add("symbols beyond the last lane left out", line),
@@ -149,18 +152,23 @@ impl Reader<'_> {
                     Some(head) => self.add(head, row),
                     None => self.tally.add("hold ends without a start left out", line),
                 },
+                _ if is_fake => self.tally.add(FAKES, line),
                 b'M' => self.tally.add("mines left out", line),
-                b'F' => self.tally.add("fakes left out", line),
                 _ => self.tally.add("unknown symbols left out", line),
             }
         }
     }
 
     fn add(&mut self, head: Head, end: i64) {
-        if self.timing.skips(head.row) {
+        if head.is_fake {
+            self.tally.add(FAKES, head.line);
+        } else if self.timing.skips(head.row) {
             self.tally
                 .add("notes inside warps and #FAKES left out", head.line);
         } else {
+            if self.player > 0 {
+                self.tally.add(PLAYERS, head.line);
+            }
             self.notes.push((head, end));
         }
     }
@@ -180,6 +188,7 @@ impl Reader<'_> {
         let ends = self.notes.iter().map(|(head, end)| (head, end));
         let outermost = [starts.min_by_key(|it| it.1), ends.max_by_key(|it| it.1)];
         for (head, row) in outermost.into_iter().flatten() {
+            self.timing.check_row(*row)?;
             let time = self.timing.tempo.beat_to_time(beat_of(*row));
             check_seconds("a note", time).map_err(|error| error.at(head.line))?;
         }

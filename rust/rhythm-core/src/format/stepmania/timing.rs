@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::limits::{Limit, check_finite};
 use super::lists::{self, List, UNREADABLE};
 use super::tags::{Tag, TagSet};
 use super::warps::{self, Spans};
@@ -45,6 +46,7 @@ pub struct RowTiming {
     warps: Spans,
     fakes: Spans,
     paused_rows: BTreeSet<i64>,
+    limit: Limit,
 }
 
 pub fn is_stated_in(tags: &TagSet) -> bool {
@@ -58,12 +60,19 @@ impl RowTiming {
         dialect: Dialect,
         tally: &mut Tally,
     ) -> Result<Self, Invalid> {
-        let mut first_beat = 0.0 - lists::number(offset, tally)?.unwrap_or(0.0);
+        let mut first_beat = 0.0 - lists::number(offset, tally).unwrap_or(0.0);
         let offset_line = offset.map_or(Line(1), |tag| tag.line);
         check_seconds("#OFFSET", first_beat).map_err(|error| error.at(offset_line))?;
-        let mut tempos = read_tempos(tags, dialect, tally)?;
-        let mut stops = read_pauses(tags, "STOPS", tally)?;
-        let mut delays = read_pauses(tags, "DELAYS", tally)?;
+        let mut limit = Limit::default();
+        let mut tempos = read_tempos(tags, dialect, &mut limit, tally)?;
+        let mut stops = lists::numbers(tags.get("STOPS"), tally)?;
+        let mut delays = lists::numbers(tags.get("DELAYS"), tally)?;
+        for (pauses, rows_later) in [(&mut stops, 1), (&mut delays, 0)] {
+            pauses.retain(|_, pause| pause.0 != 0.0);
+            limit.take_out(pauses, rows_later, tally, |seconds| {
+                check_seconds("the end of a pause", check_finite(seconds)?.max(0.0))
+            });
+        }
         let mut warps = read_spans(tags, "WARPS", dialect.warps_state_their_end, tally)?;
         let mut fakes = read_spans(tags, "FAKES", false, tally)?;
         if dialect.runs_backwards {
@@ -80,6 +89,7 @@ impl RowTiming {
         drop_negatives(&mut delays, tally);
 
         let warps = Spans::new(warps);
+        take_out_slow_tempos(&mut tempos, &warps, &mut limit, tally);
         let to_pauses = |list: &List<f64>| {
             let pause = |(&row, &(seconds, _))| Pause {
                 beat: beat_of(row),
@@ -95,14 +105,21 @@ impl RowTiming {
         };
         let tempo_line = tags.get("BPMS").map_or(offset_line, |tag| tag.line);
         let tempo = TempoMap::try_from(timing).map_err(|error| error.at(tempo_line))?;
+        warn_of_unused(tags, tally)?;
         Ok(Self {
             cues: read_labels(tags, tally)?,
             scrolls: read_scrolls(tags, tally)?,
             tempo,
+            limit,
             warps,
             fakes: Spans::new(fakes),
             paused_rows: stops.into_keys().chain(delays.into_keys()).collect(),
         })
+    }
+
+    /// Refuses a note on `row` if it is behind a value that was left out for being extreme.
+    pub fn check_row(&self, row: i64) -> Result<(), Invalid> {
+        self.limit.check(row)
     }
 
     /// Whether a note that starts on `row` is not played.
@@ -111,14 +128,14 @@ impl RowTiming {
     }
 
     /// A chart without `#SCROLLS` of its own scrolls evenly, whatever its tempo does.
-    pub fn scroll_speeds(&self, chart: &Chart) -> Vec<ScrollSpeed> {
+    pub fn scroll_speeds(&self, chart: &Chart, tally: &mut Tally) -> Vec<ScrollSpeed> {
         if self.scrolls.iter().all(|scroll| scroll.1 == 1.0) {
             return Vec::new();
         }
         let end = chart.last_beat().unwrap_or(0.0).max(0.0);
         let tempos = speeds::relative_by_beat(&self.tempo, end);
         let merged = speeds::merge(&self.scrolls, &tempos, |a, b| a * b);
-        speeds::for_chart(merged.into_iter().take_while(|step| step.0 <= end))
+        speeds::for_chart(merged.into_iter().take_while(|step| step.0 <= end), tally)
     }
 }
 
@@ -129,17 +146,19 @@ fn drop_negatives(list: &mut List<f64>, tally: &mut Tally) {
 }
 
 /// The tempos from row 0 on, with one on that row.
-fn read_tempos(tags: &TagSet, dialect: Dialect, tally: &mut Tally) -> Result<List<f64>, Invalid> {
+fn read_tempos(
+    tags: &TagSet,
+    dialect: Dialect,
+    limit: &mut Limit,
+    tally: &mut Tally,
+) -> Result<List<f64>, Invalid> {
     let mut tempos = lists::numbers(tags.get("BPMS"), tally)?;
+    limit.take_out(&mut tempos, 1, tally, check_finite);
     for (_, (_, line)) in tempos.extract_if(.., |_, tempo| tempo.0 == 0.0) {
         tally.add("tempos of 0 left out", line);
     }
     if !dialect.runs_backwards {
         drop_negatives(&mut tempos, tally);
-    }
-    for &(bpm, line) in tempos.values() {
-        Invalid::unless_within("a tempo", bpm.abs().min(WARP_BPM), BPM_RANGE)
-            .map_err(|it| it.at(line))?;
     }
     let mut later = tempos.split_off(&1);
     let first = tempos
@@ -155,13 +174,26 @@ fn read_tempos(tags: &TagSet, dialect: Dialect, tally: &mut Tally) -> Result<Lis
     Ok(later)
 }
 
-fn read_pauses(tags: &TagSet, name: &str, tally: &mut Tally) -> Result<List<f64>, Invalid> {
-    let mut pauses = lists::numbers(tags.get(name), tally)?;
-    pauses.retain(|_, pause| pause.0 != 0.0);
-    for &(seconds, line) in pauses.values() {
-        check_seconds("the end of a pause", seconds).map_err(|error| error.at(line))?;
+/// A tempo that is too slow for a map moves only the notes after the first row that it is not warped over.
+fn take_out_slow_tempos(
+    tempos: &mut List<f64>,
+    warps: &Spans,
+    limit: &mut Limit,
+    tally: &mut Tally,
+) {
+    let mut slow = tempos.clone();
+    slow.retain(|_, tempo| tempo.0 < *BPM_RANGE.start());
+    for (row, (bpm, line)) in slow {
+        let until = tempos.range(row + 1..).next().map_or(i64::MAX, |it| *it.0);
+        let felt = warps.first_row_outside(row);
+        if let (true, Err(refusal)) = (
+            felt < until,
+            Invalid::unless_within("a tempo", bpm, BPM_RANGE),
+        ) {
+            limit.add(felt + 1, refusal, line, tally);
+        }
+        tempos.remove(&row);
     }
-    Ok(pauses)
 }
 
 fn read_spans(
@@ -170,7 +202,7 @@ fn read_spans(
     states_end: bool,
     tally: &mut Tally,
 ) -> Result<Vec<Range<i64>>, Invalid> {
-    let mut spans = lists::numbers(tags.get(name), tally)?;
+    let mut spans = lists::finite_numbers(tags.get(name), tally)?;
     drop_negatives(&mut spans, tally);
     let to_range = |(start, (beats, _))| match row_of(beats) {
         end if states_end && end > start => start..end,
@@ -214,13 +246,24 @@ fn read_labels(tags: &TagSet, tally: &mut Tally) -> Result<Vec<Cue>, Invalid> {
     Ok(labels.into_iter().map(to_cue).collect())
 }
 
-fn read_scrolls(tags: &TagSet, tally: &mut Tally) -> Result<Steps, Invalid> {
-    for (text, line) in lists::texts(tags.get("SPEEDS"), tally)?.into_values() {
-        if text.split('=').next().and_then(|it| it.trim().parse().ok()) != Some(1.0) {
-            tally.add("#SPEEDS entries left out", line);
+/// Warns of the entries of the lists that are not used, unless they have their usual value.
+fn warn_of_unused(tags: &TagSet, tally: &mut Tally) -> Result<(), Invalid> {
+    for (name, usual, warning) in [
+        ("SPEEDS", 1.0, "#SPEEDS entries left out"),
+        ("COMBOS", 1.0, "#COMBOS entries left out"),
+        ("TICKCOUNTS", 4.0, "#TICKCOUNTS entries left out"),
+    ] {
+        for (text, line) in lists::texts(tags.get(name), tally)?.into_values() {
+            if text.split('=').next().and_then(|it| it.trim().parse().ok()) != Some(usual) {
+                tally.add(warning, line);
+            }
         }
     }
-    let scrolls = lists::numbers(tags.get("SCROLLS"), tally)?;
+    Ok(())
+}
+
+fn read_scrolls(tags: &TagSet, tally: &mut Tally) -> Result<Steps, Invalid> {
+    let scrolls = lists::finite_numbers(tags.get("SCROLLS"), tally)?;
     for (_, line) in scrolls.values().filter(|scroll| scroll.0 < 0.0) {
         tally.add("backward #SCROLLS entries made to stand still", line);
     }

@@ -28,8 +28,15 @@ impl Spans {
     }
 
     pub fn contains(&self, row: i64) -> bool {
+        self.first_row_outside(row) > row
+    }
+
+    /// The first row from `row` on that is in no range.
+    pub fn first_row_outside(&self, row: i64) -> i64 {
         let begun = self.0.partition_point(|range| range.start <= row);
-        self.0[..begun].last().is_some_and(|range| row < range.end)
+        self.0[..begun]
+            .last()
+            .map_or(row, |range| range.end.max(row))
     }
 }
 

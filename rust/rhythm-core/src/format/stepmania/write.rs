@@ -11,6 +11,7 @@ use crate::Invalid;
 use crate::chart::{Chart, Note, check_file_size};
 use crate::format::Written;
 use crate::format::tally::Tally;
+use crate::format::text::written_name;
 
 const DIFFICULTIES: [&str; 5] = ["Beginner", "Easy", "Medium", "Hard", "Challenge"];
 /// The numbers of rows that editors give a measure.
@@ -37,6 +38,13 @@ pub fn write_ssc(charts: &[Chart]) -> Result<Written, Invalid> {
     for chart in charts {
         let (mut tally, mut own_warnings) = (Tally::default(), Vec::new());
         let grid = Grid::of(chart, &mut tally)?;
+        let info = &chart.info;
+        for name in [&info.title, &info.artist, &info.difficulty, &info.audio] {
+            written_name(name, &mut tally);
+        }
+        if (&info.title, &info.artist, info.preview) != (&song.title, &song.artist, song.preview) {
+            own_warnings.push("it takes the first chart's title, artist and preview time".into());
+        }
         write_names(&mut text, chart, &mut own_warnings);
         if chart.info.audio != song.audio {
             let _ = writeln!(text, "#MUSIC:{};", escape(&chart.info.audio));

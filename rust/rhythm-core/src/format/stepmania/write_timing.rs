@@ -10,6 +10,7 @@ use crate::chart::{Chart, Note};
 use crate::format::WARP_BPM;
 use crate::format::speeds;
 use crate::format::tally::Tally;
+use crate::format::text::written_name;
 use crate::tempo::{BPM_RANGE, Pause, TempoMap};
 
 /// A chart's timing on StepMania's rows.
@@ -161,9 +162,16 @@ fn marks(chart: &Chart, origin: f64, tally: &mut Tally) -> String {
         let needed = speeds::merge(&wanted, &tempos, |speed, bpm| speed / bpm);
         scrolls.extend(needed.into_iter().map(|(beat, speed)| (row(beat), speed)));
     }
+    let speeds = chart.scroll_speeds().iter().map(|change| change.beat);
+    for beat in speeds.chain(chart.cues().iter().map(|cue| cue.beat)) {
+        if (origin + beat_of(row(beat)) - beat).abs() > 1e-6 {
+            let what = "cues and scroll speeds moved to the nearest row";
+            tally.add(what, format_args!("beat {beat}"));
+        }
+    }
     let mut labels = BTreeMap::new();
     for cue in chart.cues() {
-        let name = escape(&cue.name.replace([',', '='], " "));
+        let name = escape(&written_name(&cue.name, tally).replace([',', '='], " "));
         let replaced = labels.insert(row(cue.beat), name);
         if replaced.is_some() || !cue.data.is_empty() || cue.name.contains([',', '=']) {
             let what = "cues that lost their data, a comma, an equals sign or their row to another";

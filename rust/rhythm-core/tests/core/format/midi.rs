@@ -172,3 +172,30 @@ fn a_refusal_names_the_place_and_the_cause() {
     assert_refused(Midi, b"MThd\0\0\0\x06\0\0\0\0\0\0", "a beat has 0 ticks");
     assert_refused(Midi, b"MThd\0\0\0\x06\0\0\0\0\x80\0", "frame rate");
 }
+
+#[test]
+fn bytes_that_players_forgive_move_no_note() {
+    let with_event =
+        |event: &[u8]| file(&[&[b"\x04\x90\x3C\x40", event, b"\x01\x80\x3C\0"].concat()]);
+    for bytes in [
+        with_event(b"\0\xB0\x07\xFF\0\x0A\x80"),
+        with_event(b"\0\xC0\xFF"),
+        with_event(b"\0\xE0\xFF\xFF"),
+        with_event(b"\0\xF8\0\xF2\x01\x02"),
+        with_event(b"\0\xF0\x03\xFF\x01\xF7\0\x3D\0"),
+        file(&[b"\x04\x90\x3C\xFF\x01\x80\x3C\xFF"]),
+        [with_event(b""), vec![0x1A; 89]].concat(),
+        [with_event(b""), vec![0; 64]].concat(),
+    ] {
+        assert_eq!(played(&read(Midi, bytes).charts[0]), [(500, 0, 500)]);
+    }
+}
+
+#[test]
+fn a_tracks_name_may_be_in_shift_jis() {
+    let name = b"\0\xFF\x03\x06\x83\x73\x83\x41\x83\x6D\0\x90\x3C\x40\x01\x3C\0";
+    assert_eq!(
+        read(Midi, file(&[name])).charts[0].info.difficulty,
+        "ピアノ"
+    );
+}

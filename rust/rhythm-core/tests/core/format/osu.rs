@@ -127,3 +127,33 @@ fn a_refusal_names_the_line_and_the_cause() {
         "limit of 1,000,000",
     );
 }
+
+#[test]
+fn a_tempo_past_10_000_bpm_still_sets_the_scroll_speed() {
+    let song = read(
+        Osu,
+        with(
+            OSU,
+            "1250,-50,3,1,0,100,0,0",
+            "1250,1,3,1,0,100,1,0\n1250,-10000,3,1,0,100,0,0\n1350,500,3,1,0,100,1,0",
+        ),
+    );
+    assert_eq!(speeds(&song.charts[0])[0], (2.0, 5.0));
+    assert!(song.warnings[0].starts_with("tempos outside 1 to 10,000 BPM"));
+}
+
+#[test]
+fn a_value_that_moves_no_note_costs_only_a_warning() {
+    let whole = read(Osu, OSU);
+    for (right, wrong) in [
+        ("PreviewTime: 1500", "PreviewTime: soon"),
+        ("PreviewTime: 1500", "PreviewTime: 1e12"),
+        ("64,192,250,1,0,0", "64,1e12,250,1,0,0"),
+        ("64,192,250,1,0,0", "64,192,250,1,loud,x"),
+        (",2250:0", ",2250:99999999999"),
+    ] {
+        let song = read(Osu, with(OSU, right, wrong));
+        assert_eq!(played(&song.charts[0]), played(&whole.charts[0]), "{wrong}");
+        assert_eq!(song.warnings.len(), whole.warnings.len() + 1, "{wrong}");
+    }
+}

@@ -114,6 +114,69 @@ fn a_warp_at_either_end_leaves_the_beats_outside_it_at_a_real_tempo() {
 }
 
 #[test]
+fn a_brace_group_is_one_cell() {
+    let rows = "{1|s|0|0}0001\n{2|n|1|0}{M|n|1|0}0{x|n|0|0}0\n3{101}{ 1 |v| 1 |0}0Y\n1{dizzy:2}[7]0V{3|v|0|0}0";
+    let song = read(
+        Ssc,
+        format!("#BPMS:0=60;#NOTES:pump-single::Easy:1::{rows};"),
+    );
+    let taps = |time, lanes: [usize; 2]| lanes.map(|lane| (time, lane, time));
+    let expected = [
+        &taps(0, [0, 4])[..],
+        &[(1000, 3, 3000)],
+        &taps(2000, [1, 4]),
+        &taps(3000, [0, 2]),
+    ];
+    assert_eq!(played(&song.charts[0]), expected.concat());
+    assert_eq!(
+        song.warnings,
+        [
+            "hidden, sudden and other looks of notes left out: 3 (line 1, line 3, line 4)",
+            "fakes left out: 3 (line 2, line 3)",
+            "notes for another player given to the first: 2 (line 2, line 3)",
+            "attacks left out: 1 (line 4)",
+            "keysounds left out: 1 (line 4)",
+        ]
+    );
+}
+
+#[test]
+fn commas_that_touch_hold_no_measure() {
+    assert_eq!(starts("#BPMS:0=60;", "1 ,, 1 , , 1"), [0, 4000, 12000]);
+}
+
+#[test]
+fn a_value_that_moves_no_note_costs_only_a_warning() {
+    for tags in [
+        "#BPMS:0=60,3=0.0001;",
+        "#BPMS:0=60,4=NaN;",
+        "#BPMS:0=60,1e30=5;",
+        "#STOPS:3=99999;",
+        "#STOPS:8=inf;",
+        "#DELAYS:4=1e12;",
+        "#SAMPLESTART:1e9;",
+        "#SCROLLS:0=NaN;",
+        "#SCROLLS:1=1e9;",
+        "#SCROLLS:-99999999=2;",
+        "#LABELS:99999999=end;",
+        "#COMBOS:0=2;",
+        "#NOTES:unknown::Easy:1::;",
+    ] {
+        for format in [Sm, Ssc] {
+            let notes = "#NOTES:dance-single::Easy:1::1\n1\n1\n1;";
+            let song = read(format, format!("#BPMS:0=60;{tags}{notes}"));
+            let times: Vec<_> = played(&song.charts[0]).iter().map(|it| it.0).collect();
+            assert_eq!(times, [0, 1000, 2000, 3000], "{tags}");
+            assert!(!song.warnings.is_empty(), "{tags}");
+        }
+    }
+    let warped = starts("#BPMS:0=60,1=0.0001,2=60;#WARPS:1=1;", "1 1 1 1");
+    assert_eq!(warped, [0, 1000, 2000]);
+    let delayed = "#DELAYS:3=99999;#NOTES:dance-single::Easy:1::1\n1\n1\n1;";
+    assert_refused(Sm, delayed, "the end of a pause");
+}
+
+#[test]
 fn both_players_of_a_routine_share_the_lanes() {
     assert_eq!(starts("#BPMS:0=60;", "1 0 & 0 01"), [0, 2000]);
 }
@@ -145,7 +208,6 @@ fn a_refusal_names_the_line_and_the_cause() {
     for (right, wrong, message) in [
         ("6=60", "6=1e-9", "line 8: a tempo must be"),
         ("6=60", "6=NaN", "line 8: NaN is no usable number"),
-        ("6=60", "1e30=60", "line 8: a beat must be"),
         ("1=0.5", "1=1e12", "line 9: the end of a pause"),
         ("-0.25", "1e9", "line 6: #OFFSET"),
         ("0=120", "0=0.001", "line 26: a note is"),

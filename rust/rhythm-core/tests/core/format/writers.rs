@@ -18,7 +18,8 @@ fn furthest_move(before: &Chart, after: &Chart) -> f64 {
         (chart.lanes(), lanes, times.collect::<Vec<f64>>())
     };
     let (before, after) = (by_lane(before), by_lane(after));
-    assert_eq!((before.0, before.1), (after.0, after.1));
+    assert_eq!(before.1, after.1);
+    assert!(after.0 == before.0 || [11, 13, 15, 17].contains(&before.0));
     let moves = before
         .2
         .iter()
@@ -56,8 +57,10 @@ fn a_writer_says_what_it_could_not_hold() {
     assert_eq!(
         write_osu(&read(Ssc, SSC).charts[0]).unwrap().warnings,
         [
+            "warps and tempos outside osu!'s 1 to 10,000 BPM, which lost their beats: 1 (beat 4)",
             "notes that lost their kind or data: 2 (beat 1, beat 2)",
-            "cues left out: 1 (beat 6)"
+            "cues left out: 1 (beat 6)",
+            "stops and delays through which the beat now runs on: 2 (beat 1, beat 2)",
         ]
     );
     let mut chart = Chart::default();
@@ -71,6 +74,22 @@ fn a_writer_says_what_it_could_not_hold() {
             "notes left out for sharing a row with another: 1 (beat 0)",
         ]
     );
+}
+
+#[test]
+fn an_odd_number_of_lanes_past_ten_is_made_even_for_osu() {
+    for (lanes, written_lanes) in [(9, 9), (11, 12), (13, 14), (15, 16), (17, 18), (18, 18)] {
+        let mut chart = Chart::new(lanes, TempoMap::default()).unwrap();
+        let notes = (0..lanes).map(|lane| Note::new(0.0, lane, 0.0));
+        chart.set_notes(notes.collect()).unwrap();
+        let written = write_osu(&chart).unwrap();
+        let again = read(Osu, written.text).charts.remove(0);
+        assert_eq!(
+            (again.lanes(), played(&again)),
+            (written_lanes, played(&chart))
+        );
+        assert_eq!(written.warnings.len(), written_lanes - lanes);
+    }
 }
 
 #[test]
