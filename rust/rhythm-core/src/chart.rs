@@ -159,6 +159,17 @@ impl Chart {
         &self.notes
     }
 
+    /// The note at an index that a script gave.
+    pub fn note(&self, index: i64) -> Result<&Note, Invalid> {
+        let note = (usize::try_from(index).ok()).and_then(|index| self.notes.get(index));
+        note.ok_or_else(|| {
+            let count = self.notes.len();
+            Invalid(format!(
+                "note index {index} is out of range; the note count is {count}"
+            ))
+        })
+    }
+
     /// Its cues, by time.
     pub fn cues(&self) -> &[Cue] {
         &self.cues
@@ -257,6 +268,12 @@ impl Chart {
         Invalid::unless_within(name, beat, BEAT_RANGE)?;
         check_time(&self.tempo, beat)
     }
+}
+
+/// Passes on a number of lanes that a chart may have.
+pub fn check_lanes(lane_count: i64) -> Result<usize, Invalid> {
+    Invalid::unless_within("lane_count", lane_count, 1..=MAX_LANES as i64)
+        .map(|count| count as usize)
 }
 
 fn ends<T>(list: &[T]) -> impl Iterator<Item = &T> {

@@ -13,13 +13,14 @@ mod view;
 
 use std::sync::Arc;
 
+use crate::Invalid;
 use crate::chart::{Chart, Diff, Note};
 
 pub use marks::Mark;
 pub use snap::{DIVISIONS, Snap, division_of};
 pub use tap::Tapped;
 pub use timing::{Keep, Retime};
-pub use view::{GridLine, Weight, grid};
+pub use view::{GridLine, ShownNote, Weight, grid};
 
 /// A state that the chart has been in. The first is 0, and each is above the one it was made from.
 pub type Revision = usize;
@@ -123,6 +124,13 @@ impl Editor {
     pub fn selected(&self) -> impl Iterator<Item = &Note> {
         let notes = self.chart.notes();
         self.selection.iter().map(|index| &notes[*index])
+    }
+
+    /// A chart of the selected notes alone.
+    pub fn copy(&self) -> Result<Chart, Invalid> {
+        let mut copy = Chart::new(self.chart.lanes(), self.chart.tempo.clone())?;
+        copy.set_notes(self.selected().cloned().collect())?;
+        Ok(copy)
     }
 
     /// Crosses the step that leads to `revision`.

@@ -14,7 +14,7 @@ use additions::Extremes;
 use bars::{Meter, meters};
 
 pub use additions::Addition;
-pub use timing::{Pause, TempoChange, Timing};
+pub use timing::{Pause, TempoChange, Timing, check_meter};
 
 /// The tempos allowed. The top is far past music, because charts use it to skip beats.
 pub const BPM_RANGE: RangeInclusive<f64> = 0.001..=1e9;

@@ -18,10 +18,11 @@ use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, Info, MAX_LANES};
 use rhythm_core::files::names::is_full;
 use rhythm_core::library::Location;
-use rhythm_core::tempo::{Addition, METER_RANGE, TIME_RANGE, TempoChange, TempoMap};
+use rhythm_core::tempo::{Addition, TIME_RANGE, TempoChange, TempoMap};
 
 use crate::report::OrReport;
 pub use notes::{data_of, note_at};
+pub use rhythm_core::{chart::check_lanes, tempo::check_meter};
 
 const CLASS: &str = "RhythmChart";
 
@@ -311,14 +312,4 @@ impl RhythmChart {
         self.unreadable = None;
         self.base_mut().emit_changed();
     }
-}
-
-pub fn check_lanes(lane_count: i64) -> Result<usize, Invalid> {
-    Invalid::unless_within("lane_count", lane_count, 1..=MAX_LANES as i64)
-        .map(|count| count as usize)
-}
-
-pub fn check_meter(beats: i64) -> Result<u32, Invalid> {
-    let range = (*METER_RANGE.start()).into()..=(*METER_RANGE.end()).into();
-    Invalid::unless_within("beats_per_bar", beats, range).map(|beats| beats as u32)
 }

@@ -60,6 +60,17 @@ impl Editor {
         marks
     }
 
+    /// The same, but for any within `gap` seconds of an earlier one on another beat.
+    pub fn marks_apart(&self, beats: Range<f64>, gap: f64) -> Vec<Mark> {
+        let time_of = |mark: &Mark| self.chart.tempo.beat_to_time(mark.beat());
+        let mut marks = self.marks(beats);
+        marks.dedup_by(|later, kept| {
+            let apart = time_of(later) - time_of(kept);
+            apart > 0.0 && apart < gap
+        });
+        marks
+    }
+
     /// Takes out the `old` mark and puts in the `new`. Either may be absent.
     pub fn swap_mark(
         &mut self,

@@ -1,9 +1,9 @@
 //! What lies in a part of the chart, at a cost that does not grow with the rest.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::snap::SAME_PLACE;
-use super::{Editor, Snap};
+use super::{Editor, Snap, division_of};
 use crate::chart::Note;
 use crate::tempo::TempoMap;
 
@@ -28,6 +28,23 @@ pub struct GridLine {
     pub time: f64,
     /// How strong it is.
     pub weight: Weight,
+}
+
+/// A note as a timeline shows it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ShownNote<'a> {
+    /// Its index in the chart.
+    pub index: usize,
+    /// The note itself.
+    pub note: &'a Note,
+    /// Its song time.
+    pub time: f64,
+    /// The song times of the part of a hold that is in view.
+    pub hold: Option<[f64; 2]>,
+    /// Which of the [divisions](super::DIVISIONS) of a beat it is on.
+    pub division: Option<usize>,
+    /// Whether it is selected.
+    pub is_selected: bool,
 }
 
 /// The lines within `times`. Where they would be closer than `gap` seconds, the finer are left out.
@@ -71,6 +88,47 @@ impl Editor {
             .filter(move |(_, note)| note.end_beat() >= start)
     }
 
+    /// The notes that touch `times`, but for taps within `gap` seconds of the last in their lane.
+    pub fn shown_notes(&self, times: Range<f64>, gap: f64) -> impl Iterator<Item = ShownNote<'_>> {
+        let mut last_shown = vec![f64::MIN; self.chart.lanes()];
+        let notes = self.notes_in(self.beats_of(&times));
+        notes.filter_map(move |(index, note)| {
+            let time = self.chart.time_of(note);
+            if time < last_shown[note.lane] + gap && !note.is_hold() {
+                return None;
+            }
+            last_shown[note.lane] = time;
+            let end = || self.chart.end_time_of(note).min(times.end);
+            Some(ShownNote {
+                index,
+                note,
+                time,
+                hold: note.is_hold().then(|| [time.max(times.start), end()]),
+                division: division_of(note.beat),
+                is_selected: self.selection.binary_search(&index).is_ok(),
+            })
+        })
+    }
+
+    /// The song times of the notes that begin within `times`, once for a chord.
+    pub fn note_times(&self, times: Range<f64>) -> Vec<f64> {
+        let notes = self.notes_in(self.beats_of(&times));
+        let mut found: Vec<f64> = notes.map(|(_, note)| self.chart.time_of(note)).collect();
+        found.retain(|time| times.contains(time));
+        found.dedup();
+        found
+    }
+
+    /// The indexes of the notes that begin within `beats` and `lanes`.
+    pub fn notes_in_box(
+        &self,
+        beats: Range<f64>,
+        lanes: RangeInclusive<i64>,
+    ) -> impl Iterator<Item = usize> {
+        let indexes = self.beginning_in(beats);
+        indexes.filter(move |&index| lanes.contains(&(self.chart.notes()[index].lane as i64)))
+    }
+
     /// Of a lane's notes that touch `beats`, the one that begins nearest to their middle.
     pub fn note_at(&self, beats: Range<f64>, lane: usize) -> Option<usize> {
         let middle = beats.start.midpoint(beats.end);
@@ -103,6 +161,10 @@ impl Editor {
         let last = self.chart.notes().last()?.beat;
         let ends = self.notes_in(last..last).map(|(_, note)| note.end_beat());
         ends.reduce(f64::max)
+    }
+
+    fn beats_of(&self, times: &Range<f64>) -> Range<f64> {
+        self.chart.tempo.time_to_beat(times.start)..self.chart.tempo.time_to_beat(times.end)
     }
 
     pub(super) fn first_from(&self, beat: f64) -> usize {

@@ -29,6 +29,15 @@ impl TempoChange {
         }
     }
 
+    /// A change of tempo, and of meter unless `beats_per_bar` is 0.
+    pub fn with_meter(beat: f64, bpm: f64, beats_per_bar: i64) -> Result<Self, Invalid> {
+        let meter = (beats_per_bar != 0).then(|| check_meter(beats_per_bar));
+        Ok(Self {
+            beats_per_bar: meter.transpose()?,
+            ..Self::new(beat, bpm)
+        })
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_within("beat", self.beat, BEAT_RANGE)?;
         Invalid::unless_within("bpm", self.bpm, BPM_RANGE)?;
@@ -37,6 +46,12 @@ impl TempoChange {
         }
         Ok(())
     }
+}
+
+/// Passes on a length that a bar may have.
+pub fn check_meter(beats: i64) -> Result<u32, Invalid> {
+    let range = (*METER_RANGE.start()).into()..=(*METER_RANGE.end()).into();
+    Invalid::unless_within("beats_per_bar", beats, range).map(|beats| beats as u32)
 }
 
 /// A time for which the beat stands still: a stop or a delay.

@@ -10,17 +10,7 @@ use crate::report::OrReport;
 
 /// The note at an index from a script, or nothing once the refusal has been logged under `place`.
 pub fn note_at<'a>(chart: &'a Chart, index: i64, place: &str) -> Option<&'a Note> {
-    let notes = chart.notes();
-    let note = usize::try_from(index)
-        .ok()
-        .and_then(|index| notes.get(index));
-    note.ok_or_else(|| {
-        Invalid(format!(
-            "note index {index} is out of range; the note count is {}",
-            notes.len()
-        ))
-    })
-    .or_report(place)
+    chart.note(index).or_report(place)
 }
 
 pub fn data_of(note: &Note) -> VarDictionary {

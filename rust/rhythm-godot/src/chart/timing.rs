@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rhythm_core::chart::ScrollSpeed;
 use rhythm_core::tempo::{Addition, Pause, TempoChange};
 
-use super::{RhythmChart, check_meter};
+use super::RhythmChart;
 
 #[godot_api(secondary)]
 impl RhythmChart {
@@ -13,12 +13,8 @@ impl RhythmChart {
     #[func]
     fn add_tempo_change(&mut self, beat: f64, bpm: f64, #[opt(default = 0)] beats_per_bar: i64) {
         self.edit("RhythmChart.add_tempo_change", |chart| {
-            let meter = (beats_per_bar != 0).then(|| check_meter(beats_per_bar));
-            chart.add_timing(Addition::Change(TempoChange {
-                beat,
-                bpm,
-                beats_per_bar: meter.transpose()?,
-            }))
+            let change = TempoChange::with_meter(beat, bpm, beats_per_bar)?;
+            chart.add_timing(Addition::Change(change))
         });
     }
 

@@ -99,3 +99,31 @@ fn a_view_has_the_holds_that_began_before_it() {
     assert_eq!(editor.density(0.0..30.0, 3), [2, 0, 1]);
     assert_eq!(editor.last_beat(), Some(50.0));
 }
+
+#[test]
+fn a_view_thins_out_taps_and_cuts_holds_at_its_edges() {
+    let rows = [
+        (0.0, 0, 9.0),
+        (2.0, 1, 0.0),
+        (2.0, 2, 0.0),
+        (2.25, 1, 0.0),
+        (2.5, 1, 0.0),
+    ];
+    let mut editor = editor_of(60.0, &rows);
+    editor.select(editor.notes_in_box(2.0..2.5, 1..=1).collect::<Vec<_>>());
+    assert_eq!(editor.copy().unwrap().notes().len(), 2);
+    let shown = editor.shown_notes(1.0..3.0, 0.3);
+    let shown: Vec<_> = shown
+        .map(|it| (it.index, it.hold, it.is_selected))
+        .collect();
+    assert_eq!(
+        shown,
+        [
+            (0, Some([1.0, 3.0]), false),
+            (1, None, true),
+            (2, None, false),
+            (4, None, false)
+        ]
+    );
+    assert_eq!(editor.note_times(1.0..2.5), [2.0, 2.25]);
+}

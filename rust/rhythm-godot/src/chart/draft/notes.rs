@@ -26,12 +26,8 @@ impl RhythmChartDraft {
     /// The notes that begin from one beat up to another, between two lanes.
     #[func]
     fn find_notes(&self, from: f64, to: f64, first_lane: i64, last_lane: i64) -> PackedInt32Array {
-        let notes = self.editor.chart().notes();
-        let indexes = self.editor.beginning_in(from..to);
-        indexes
-            .filter(|index| (first_lane..=last_lane).contains(&(notes[*index].lane as i64)))
-            .map(|index| index as i32)
-            .collect()
+        let indexes = self.editor.notes_in_box(from..to, first_lane..=last_lane);
+        indexes.map(|index| index as i32).collect()
     }
 
     /// The note of a lane that is between two beats, or -1.
@@ -44,11 +40,7 @@ impl RhythmChartDraft {
     /// A chart of the selected notes alone.
     #[func]
     fn copy(&self) -> Option<Gd<RhythmChart>> {
-        let chart = self.editor.chart();
-        let mut copy = rhythm_core::chart::Chart::new(chart.lanes(), chart.tempo.clone()).ok()?;
-        let notes = self.editor.selected().cloned().collect();
-        copy.set_notes(notes).ok()?;
-        Some(RhythmChart::from_core(copy))
+        self.editor.copy().ok().map(RhythmChart::from_core)
     }
 
     /// Adds the notes of `source`, with its first on `beat`.

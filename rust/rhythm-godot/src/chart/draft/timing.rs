@@ -7,7 +7,6 @@ use rhythm_core::edit::{Keep, Mark, Retime, Tapped};
 use rhythm_core::tempo::{Pause, TempoChange};
 
 use super::{RhythmChart, RhythmChartDraft};
-use crate::chart::check_meter;
 use crate::data::{ScriptDictionary, from_dictionary, to_dictionary};
 
 #[godot_api(secondary)]
@@ -66,12 +65,7 @@ impl RhythmChartDraft {
     /// another beat. Each has its `type` and the fields of its line in a chart file.
     #[func]
     fn get_marks(&self, from: f64, to: f64, gap: f64) -> Array<VarDictionary> {
-        let tempo = &self.editor.chart().tempo;
-        let mut marks = self.editor.marks(from..to);
-        marks.dedup_by(|later, kept| {
-            let apart = tempo.beat_to_time(later.beat()) - tempo.beat_to_time(kept.beat());
-            apart > 0.0 && apart < gap
-        });
+        let marks = self.editor.marks_apart(from..to, gap);
         marks.iter().map(describe).collect()
     }
 
@@ -126,11 +120,8 @@ fn read_mark(fields: &VarDictionary) -> Result<Option<Mark>, Invalid> {
     let (beat, seconds) = (field(fields, "beat"), field(fields, "seconds"));
     Ok(Some(match field::<String>(fields, "type").as_str() {
         "tempo" => {
-            let meter = Some(field(fields, "beats_per_bar")).filter(|beats| *beats != 0);
-            Mark::Tempo(TempoChange {
-                beats_per_bar: meter.map(check_meter).transpose()?,
-                ..TempoChange::new(beat, field(fields, "bpm"))
-            })
+            let (bpm, meter) = (field(fields, "bpm"), field(fields, "beats_per_bar"));
+            Mark::Tempo(TempoChange::with_meter(beat, bpm, meter)?)
         }
         "stop" => Mark::Stop(Pause { beat, seconds }),
         "delay" => Mark::Delay(Pause { beat, seconds }),

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rhythm_core::check::problems;
-use rhythm_core::edit::{DIVISIONS, Snap, Weight, division_of, grid};
+use rhythm_core::edit::{DIVISIONS, Snap, Weight, grid};
 use rhythm_core::tempo::TempoMap;
 
 use super::RhythmChartDraft;
@@ -68,13 +68,7 @@ impl RhythmChartDraft {
     /// The song times of the notes from one song time up to another, once for a chord.
     #[func]
     fn get_note_times(&self, from: f64, to: f64) -> PackedFloat64Array {
-        let chart = self.editor.chart();
-        let beats = self.time_to_beat(from)..self.time_to_beat(to);
-        let notes = self.editor.notes_in(beats);
-        let mut times: Vec<f64> = notes.map(|(_, note)| chart.time_of(note)).collect();
-        times.retain(|time| (from..to).contains(time));
-        times.dedup();
-        times.into()
+        self.editor.note_times(from..to).into()
     }
 
     /// The lines between two song times, at least about `gap` seconds apart. `parts`, `beats` and
@@ -115,37 +109,31 @@ impl RhythmChartDraft {
         height: f32,
         palette: PackedColorArray,
     ) -> VarDictionary {
-        let chart = self.editor.chart();
         let [mut heads, mut selected, mut holds] = [const { Vec::new() }; 3];
         let [mut head_colors, mut hold_colors] = [const { Vec::new() }; 2];
         let mut marked = PackedInt32Array::new();
-        let mut last_drawn = vec![f64::MIN; chart.lanes()];
-        let palette = palette.as_slice();
-        let beats = self.time_to_beat(from)..self.time_to_beat(to);
-        for (index, note) in self.editor.notes_in(beats) {
-            let time = chart.time_of(note);
-            if time < last_drawn[note.lane] + gap && !note.is_hold() {
-                continue;
-            }
-            last_drawn[note.lane] = time;
+        for shown in self.editor.shown_notes(from..to, gap) {
             let point = |time: f64, down: f32| {
-                Vector2::new((time - from) as f32, note.lane as f32 + 0.5 + down)
+                Vector2::new((time - from) as f32, shown.note.lane as f32 + 0.5 + down)
             };
-            let division = division_of(note.beat).unwrap_or(DIVISIONS.len());
-            let color = palette.get(division).copied().unwrap_or_default();
-            let head = [point(time, -height / 2.0), point(time, height / 2.0)];
+            let division = shown.division.unwrap_or(DIVISIONS.len());
+            let color = palette
+                .as_slice()
+                .get(division)
+                .copied()
+                .unwrap_or_default();
+            let head = [-height / 2.0, height / 2.0].map(|down| point(shown.time, down));
             heads.extend(head);
             head_colors.push(color);
-            if self.editor.selection().binary_search(&index).is_ok() {
+            if shown.is_selected {
                 selected.extend(head);
             }
-            if note.is_hold() {
-                let ends = [time.max(from), chart.end_time_of(note).min(to)];
+            if let Some(ends) = shown.hold {
                 holds.extend(ends.map(|time| point(time, 0.0)));
                 hold_colors.push(color.with_alpha(0.6));
             }
-            if note.extra.is_some() {
-                marked.push(index as i32);
+            if shown.note.extra.is_some() {
+                marked.push(shown.index as i32);
             }
         }
         vdict! {
