@@ -40,7 +40,9 @@ func show_songs(songs: Array[Song], chosen: Song) -> void:
 	_chosen = chosen
 	_update()
 	# The view learns its new length only once the containers have been laid out.
-	get_tree().process_frame.connect(_scroll_to_chosen, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED)
+	get_tree().process_frame.connect(
+		_scroll_to_chosen, CONNECT_ONE_SHOT | CONNECT_REFERENCE_COUNTED
+	)
 
 
 func _scroll_to_chosen() -> void:

@@ -6,10 +6,12 @@ mod view;
 
 use std::sync::Arc;
 
+use godot::classes::FileAccess;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::LiveEdit;
 use rhythm_core::edit::Editor;
+use rhythm_core::files::names::first_free;
 
 use super::RhythmChart;
 use crate::conductor::Conductor;
@@ -85,6 +87,13 @@ impl RhythmChartDraft {
             let edit = LiveEdit::Retime(Box::new(tempo.clone()));
             conductor.bind_mut().edit_tempo(&edit);
         }
+    }
+
+    /// The first path that no file has, of `stem.rchart`, `stem-2.rchart` and so on.
+    #[func]
+    fn get_free_path(stem: GString) -> GString {
+        let is_free = |path: &str| !FileAccess::file_exists(path);
+        (&first_free(&stem.to_string(), '-', ".rchart", is_free)).into()
     }
 
     /// The physical key that a [Judge] gives each lane by default.

@@ -53,7 +53,7 @@ func get_difficulties(document: Document) -> Array[Document]:
 ## Saves a chart under a free name made of [param stem] and its difficulty, and loads it from there.
 func save_new(chart: RhythmChart, stem: String) -> RhythmChart:
 	var suffix: String = chart.difficulty.to_lower().validate_filename().replace(" ", "-").left(40)
-	var path: String = _free_path(stem + "-" + suffix if suffix else stem)
+	var path: String = RhythmChartDraft.get_free_path(stem + "-" + suffix if suffix else stem)
 	if ResourceSaver.save(chart, path) != OK:
 		return null
 	EditorInterface.get_resource_filesystem().update_file(path)
@@ -103,20 +103,13 @@ func close() -> void:
 
 
 func _rescue(document: Document) -> void:
-	var path: String = _free_path(document.get_path().get_basename() + "-unsaved")
+	var path: String = RhythmChartDraft.get_free_path(
+		document.get_path().get_basename() + "-unsaved"
+	)
 	if ResourceSaver.save(document.chart.duplicate(), path) == OK:
 		document.note_rescued()
 		var news: String = "%s has changed on disk, so your edits were saved as %s."
 		push_warning(news % [document.get_path(), path.get_file()])
-
-
-func _free_path(stem: String) -> String:
-	var path: String = stem + ".rchart"
-	var number: int = 1
-	while FileAccess.file_exists(path):
-		number += 1
-		path = "%s-%d.rchart" % [stem, number]
-	return path
 
 
 # Read first without load(), which would log each broken file of the folder.
