@@ -1,4 +1,5 @@
 ## Drops charts into a new project, exports it without a window, and loads them from the pack.
+# test: needs importer
 # test: timeout 400
 extends "../support/test_case.gd"
 

@@ -1,13 +1,14 @@
 //! Starting Godot on a test file.
 
 use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use wait_timeout::ChildExt;
-use xtask::{Godot, Workspace, keep_within};
+use xtask::{Godot, Wine, Workspace, keep_within};
 
 use crate::log;
 use crate::sound_server::SoundServer;
@@ -22,6 +23,8 @@ const POISON: [(&str, &str); 2] = [
 pub struct Engine {
     pub godot: Godot,
     pub workspace: Workspace,
+    /// If it is there, its Godot runs the tests, and the other only imports and exports.
+    pub wine: Option<Wine>,
     runner: PathBuf,
 }
 
@@ -33,6 +36,7 @@ impl Engine {
         }
         Ok(Self {
             godot,
+            wine: Wine::in_use(),
             runner: workspace.root().join("tests/support/runner.gd"),
             workspace,
         })
@@ -42,6 +46,12 @@ impl Engine {
     pub fn cannot_run(&self, file: &TestFile) -> Option<&'static str> {
         if file.needs_shared && !self.workspace.shared().is_dir() {
             Some("the folder ../shared is absent")
+        } else if self.wine.is_some() {
+            let needs_tools = file.needs_editor || file.needs_importer;
+            (needs_tools.then_some("the Godot under wine has no editor"))
+                .or(file.needs_pulseaudio.then_some("it is for Linux"))
+        } else if file.needs_windows && !cfg!(windows) {
+            Some("it is for Windows: see `cargo xtask wine`")
         } else if file.needs_pulseaudio && !SoundServer::is_installed() {
             Some("pulseaudio is not installed")
         } else {
@@ -64,6 +74,27 @@ impl Engine {
         Ok(Vec::new())
     }
 
+    fn command(&self, project: &Path, home: &Path) -> Command {
+        let Some(wine) = &self.wine else {
+            return self.godot.command(project);
+        };
+        let mut command = wine.command(&wine.godot);
+        command.arg("--path").arg(self.path(project));
+        command
+            .arg("--log-file")
+            .arg(self.path(&home.join("godot.log")));
+        command.env("RHYTHM_APPDATA", self.path(home));
+        command
+    }
+
+    /// A path as the Godot under test sees it.
+    fn path(&self, path: &Path) -> OsString {
+        match self.wine {
+            Some(_) => Wine::path(path),
+            None => path.into(),
+        }
+    }
+
     fn run_once(
         &self,
         file: &TestFile,
@@ -80,20 +111,20 @@ impl Engine {
             self.workspace
                 .make_scratch_project(&project, &self.runner)?;
         }
-        let mut command = self.godot.command(&project);
+        let mut command = self.command(&project, home.path());
         if file.needs_editor {
             command.arg("--editor");
         } else {
-            command.arg("--script").arg(&self.runner);
+            command.arg("--script").arg(self.path(&self.runner));
         }
         match server {
             Some(server) => server.connect(command.args(["--display-driver", "headless"])),
             None => command.arg("--headless"),
         };
         let mut child = keep_within(&mut command, home.path())
-            .env("RHYTHM_TEST_FILE", &file.path)
+            .env("RHYTHM_TEST_FILE", self.path(&file.path))
             .env("RHYTHM_TEST_RUN", run.to_string())
-            .env("RHYTHM_SHARED", self.workspace.shared())
+            .env("RHYTHM_SHARED", self.path(&self.workspace.shared()))
             .env("RHYTHM_ONLY", only)
             .envs(POISON)
             .stdin(Stdio::null())

@@ -70,6 +70,10 @@ fn main() -> Result<ExitCode> {
         "shipped_demo_starts".into(),
         Box::new(shipping::exported_demo_starts),
     ));
+    trials.push(trial(
+        "shipped_level_plays".into(),
+        Box::new(shipping::exported_level_plays),
+    ));
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }
 

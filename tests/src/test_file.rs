@@ -15,6 +15,8 @@ pub struct TestFile {
     pub needs_shared: bool,
     pub needs_pulseaudio: bool,
     pub needs_editor: bool,
+    pub needs_importer: bool,
+    pub needs_windows: bool,
 }
 
 impl TestFile {
@@ -31,6 +33,8 @@ impl TestFile {
             needs_shared: false,
             needs_pulseaudio: false,
             needs_editor: false,
+            needs_importer: false,
+            needs_windows: false,
         };
         for line in fs::read_to_string(path)?.lines() {
             if let Some(setting) = line.strip_prefix("# test:") {
@@ -48,9 +52,9 @@ impl TestFile {
             ["needs", "shared"] => self.needs_shared = true,
             ["needs", "pulseaudio"] => self.needs_pulseaudio = true,
             ["needs", "editor"] => self.needs_editor = true,
-            _ => bail!(
-                "expected `timeout SECONDS`, `runs COUNT`, or `needs` and `shared`, `pulseaudio` or `editor`"
-            ),
+            ["needs", "importer"] => self.needs_importer = true,
+            ["needs", "windows"] => self.needs_windows = true,
+            _ => bail!("support/test_case.gd lists the settings, and this is not one"),
         }
         Ok(())
     }

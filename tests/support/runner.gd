@@ -3,6 +3,13 @@
 extends SceneTree
 
 
+# Wine writes over the APPDATA that it is given, and tests must not share their user:// folder.
+func _init():
+	if OS.has_environment("RHYTHM_APPDATA"):
+		OS.set_environment("APPDATA", OS.get_environment("RHYTHM_APPDATA"))
+		DirAccess.make_dir_recursive_absolute(OS.get_user_data_dir())
+
+
 func _initialize():
 	await process_frame
 	var script = load(OS.get_environment("RHYTHM_TEST_FILE"))

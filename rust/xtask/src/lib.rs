@@ -8,7 +8,9 @@ mod godot;
 mod lock;
 mod project;
 mod scratch;
+mod wine;
 mod workspace;
 
 pub use godot::{Godot, keep_within};
+pub use wine::Wine;
 pub use workspace::Workspace;

@@ -1,13 +1,14 @@
 //! `cargo xtask`: builds and runs Rhythm.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
 use xtask::bench::{self, Bench};
-use xtask::dist::{self, Platform};
-use xtask::{Godot, Workspace};
+use xtask::dist::{self, Export, Platform, Trial};
+use xtask::{Godot, Wine, Workspace};
 
 /// Builds and runs Rhythm.
 ///
@@ -26,9 +27,24 @@ enum Task {
     /// Build a platform's release libraries into dist/bin
     Library { platform: Platform },
     /// Write dist/rhythm-addon.zip, with this platform's library and the others in dist/bin
-    Package,
+    Package {
+        /// Build nothing, and fail unless dist/bin has the libraries of every platform
+        #[arg(long)]
+        prebuilt: bool,
+    },
     /// Export the demo into dist/PLATFORM
     Export { platform: Platform },
+    /// Play a level with the libraries in dist/bin: on this machine, or on Android through adb
+    Try { platform: Platform },
+    /// Build for Windows, and run the tests under wine
+    Wine {
+        /// The wine program, such as wine64
+        wine: PathBuf,
+        /// A debug export template for Windows that takes --path
+        windows_godot: PathBuf,
+        /// Run only the tests with this in their names
+        filter: Option<String>,
+    },
     /// Print the path of the Godot that the other tasks use, installing it if need be
     WhichGodot,
 }
@@ -63,17 +79,30 @@ fn run(task: Task) -> Result<ExitCode> {
                 println!("{}", library.display());
             }
         }
-        Task::Package => {
-            dist::build_libraries(&workspace, Platform::host()?)?;
-            println!("{}", dist::package(&workspace)?.display());
+        Task::Package { prebuilt } => {
+            if !prebuilt {
+                dist::build_libraries(&workspace, Platform::host()?)?;
+            }
+            println!("{}", dist::package(&workspace, prebuilt)?.display());
         }
         Task::Export { platform } => {
             let (libraries, godot) = (dist::build_libraries(&workspace, platform)?, godot()?);
             workspace.prepare_project(&godot)?;
             let folder = workspace.root().join("dist").join(platform.name());
-            let game = dist::export(&workspace, &godot, platform, &libraries, &folder)?;
+            let export = Export {
+                platform,
+                template: None,
+                folder: &folder,
+            };
+            let game = dist::export_demo(&workspace, &godot, &libraries, &export)?;
             println!("{}", game.display());
         }
+        Task::Try { platform } => try_libraries(&workspace, &godot()?, platform)?,
+        Task::Wine {
+            wine,
+            windows_godot,
+            filter,
+        } => Wine::new(&wine, &windows_godot)?.test(&workspace, &filter.unwrap_or_default())?,
         Task::WhichGodot => println!("{}", godot()?.path().display()),
     }
     Ok(ExitCode::SUCCESS)
@@ -82,6 +111,28 @@ fn run(task: Task) -> Result<ExitCode> {
 fn build(workspace: &Workspace, godot: &Godot) -> Result<()> {
     workspace.prepare_project(godot)?;
     workspace.build_cli()
+}
+
+fn try_libraries(workspace: &Workspace, godot: &Godot, platform: Platform) -> Result<()> {
+    let host = Platform::host()?;
+    let is_android = platform == Platform::Android;
+    ensure!(
+        is_android || platform == host,
+        "a library for {} can only be tried there",
+        platform.name()
+    );
+    let mut libraries = dist::gathered(workspace, host)?;
+    if is_android {
+        libraries.extend(dist::gathered(workspace, platform)?);
+    }
+    let trial = Trial::new(workspace, godot, &libraries)?;
+    if is_android {
+        trial.play_on_android(workspace, godot)?;
+    } else {
+        trial.play(&mut godot.command(&trial.project()))?;
+    }
+    println!("The level played.");
+    Ok(())
 }
 
 fn launch(

@@ -111,7 +111,7 @@ pub(crate) fn as_from_a_shell(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// Renames a copy into place. Writing over a library crashes every Godot that has it loaded.
-fn replace_file(source: &Path, destination: &Path) -> Result<()> {
+pub(crate) fn replace_file(source: &Path, destination: &Path) -> Result<()> {
     let bytes = fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
     if fs::read(destination).is_ok_and(|present| present == bytes) {
         return Ok(());

@@ -8,13 +8,12 @@ use std::time::SystemTime;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use super::imports::{self, OLDEST_GLIBC_MINOR};
 use super::{Platform, zig};
 use crate::command::CommandExt;
 use crate::workspace::cargo;
 use crate::{Workspace, project};
 
-/// That of Debian 10, Ubuntu 18.10 and RHEL 8.
-const OLDEST_GLIBC: &str = "2.28";
 /// Godot's own minimum.
 const OLDEST_ANDROID_API: &str = "24";
 /// What the extension is built from.
@@ -40,8 +39,10 @@ pub fn build_libraries(workspace: &Workspace, platform: Platform) -> Result<Vec<
             .args(["--profile", "dist", "--package", "rhythm-godot"])
             .run()?;
         let built = workspace.target().join(target).join("dist");
+        let built = built.join(platform.library("rhythm_godot"));
+        imports::check(platform, &built)?;
         let shipped = folder(workspace).join(platform.shipped_library(architecture));
-        fs::copy(built.join(platform.library("rhythm_godot")), &shipped)?;
+        fs::copy(built, &shipped)?;
         if target.ends_with("windows-gnu") {
             // Debian 12's MinGW linker keeps the symbols though it is asked not to.
             Command::new("x86_64-w64-mingw32-strip")
@@ -53,9 +54,26 @@ pub fn build_libraries(workspace: &Workspace, platform: Platform) -> Result<Vec<
     platform.targets().iter().map(build).collect()
 }
 
+fn paths(workspace: &Workspace, platform: Platform) -> Vec<PathBuf> {
+    let path = |(_, architecture): &(&str, &str)| {
+        folder(workspace).join(platform.shipped_library(architecture))
+    };
+    platform.targets().iter().map(path).collect()
+}
+
+/// A platform's libraries in `dist/bin`. They may have come from elsewhere, so each is checked.
+pub fn gathered(workspace: &Workspace, platform: Platform) -> Result<Vec<PathBuf>> {
+    let (paths, name) = (paths(workspace, platform), platform.name());
+    for path in &paths {
+        ensure!(path.exists(), "run `cargo xtask library {name}` first");
+        imports::check(platform, path)?;
+    }
+    Ok(paths)
+}
+
 /// The libraries that were built after their sources last changed. An older one could lack
 /// something that the addon's scripts call.
-pub(super) fn up_to_date(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+pub(super) fn up_to_date(workspace: &Workspace, needs_all: bool) -> Result<Vec<PathBuf>> {
     let modified = |path: &Path| fs::metadata(path)?.modified();
     let mut last_change = SystemTime::UNIX_EPOCH;
     for path in SOURCES {
@@ -65,15 +83,12 @@ pub(super) fn up_to_date(workspace: &Workspace) -> Result<Vec<PathBuf>> {
     }
     let mut libraries = Vec::new();
     for platform in Platform::value_variants() {
-        let path = |(_, architecture): &(&str, &str)| {
-            folder(workspace).join(platform.shipped_library(architecture))
-        };
-        let paths: Vec<PathBuf> = platform.targets().iter().map(path).collect();
         let is_new = |path: &PathBuf| modified(path).is_ok_and(|time| time >= last_change);
-        if paths.iter().all(is_new) {
-            libraries.extend(paths);
+        if paths(workspace, *platform).iter().all(is_new) {
+            libraries.extend(gathered(workspace, *platform)?);
         } else {
             let name = platform.name();
+            ensure!(!needs_all, "dist/bin has no up-to-date library for {name}");
             eprintln!("Leaving out {name}: run `cargo xtask library {name}` to have it in the zip");
         }
     }
@@ -94,7 +109,7 @@ fn builder(platform: Platform, target: &str) -> Result<Command> {
         }
         Platform::Linux => {
             command = zig::zigbuild()?;
-            command.arg(format!("--target={target}.{OLDEST_GLIBC}"));
+            command.arg(format!("--target={target}.2.{OLDEST_GLIBC_MINOR}"));
         }
         _ if platform == Platform::host()? => _ = command.args(["build", "--target", target]),
         // Zig would export every symbol, which is more than a DLL can hold.

@@ -15,8 +15,8 @@ use crate::project::{LIBRARY_FOLDER, sources};
 const ADDON: &str = "addons/rhythm";
 
 /// Zips the addon with the libraries in `dist/bin` that are up to date, and gives the file.
-pub fn package(workspace: &Workspace) -> Result<PathBuf> {
-    let libraries = library::up_to_date(workspace)?;
+pub fn package(workspace: &Workspace, needs_all: bool) -> Result<PathBuf> {
+    let libraries = library::up_to_date(workspace, needs_all)?;
     let path = workspace.root().join("dist/rhythm-addon.zip");
     write_zip(workspace, &libraries, &path)?;
     Ok(path)
