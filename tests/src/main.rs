@@ -8,6 +8,7 @@ mod engine;
 mod log;
 mod self_check;
 mod shipping;
+mod slim;
 mod sound_server;
 mod test_file;
 
@@ -74,6 +75,7 @@ fn main() -> Result<ExitCode> {
         "shipped_level_plays".into(),
         Box::new(shipping::exported_level_plays),
     ));
+    trials.push(trial("slim_engines".into(), Box::new(slim::run)));
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }
 

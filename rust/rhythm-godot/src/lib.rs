@@ -19,15 +19,16 @@ mod replay;
 mod report;
 mod rules;
 mod save_file;
+mod slim;
 mod synth;
 
 use godot::prelude::*;
 
 struct Rhythm;
 
-// SAFETY: this is the library's one entry point, and all that it hands the engine is taken back
-// before the classes are unregistered.
-#[gdextension]
+// SAFETY: only the entry point in `slim` starts this, and all that it hands the engine is taken
+// back before the classes are unregistered.
+#[gdextension(entry_symbol = start_bindings)]
 unsafe impl ExtensionLibrary for Rhythm {
     fn on_stage_init(stage: InitStage) {
         match stage {
