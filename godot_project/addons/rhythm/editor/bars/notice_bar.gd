@@ -28,6 +28,8 @@ func _refresh() -> void:
 		text = "This chart is not an .rchart file, so it cannot be edited yet."
 	elif document.has_conflict and text.is_empty():
 		text = "%s has changed on disk, and so has this chart." % document.get_path().get_file()
+		if not EditorInterface.has_method(&"set_object_edited"):
+			text += " Choose now: before Godot 4.6, the next save goes over the file."
 	elif document.is_missing and text.is_empty():
 		text = "%s is no longer on disk." % document.get_path().get_file()
 	_text.text = text
