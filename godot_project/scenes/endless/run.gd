@@ -27,6 +27,7 @@ const ROOT_PITCH: float = 220.0
 var _first_bpm: int
 var _dice: RandomNumberGenerator = RandomNumberGenerator.new()
 var _last_beat: int
+var _misses: int
 var _last_lanes: Array[int] = []
 var _tones: Array[AudioStream] = []
 
@@ -53,10 +54,12 @@ func _process(_delta: float) -> void:
 func start(bpm: int, lives: int, lane_seed: int) -> void:
 	var rules: RhythmRules = RhythmRules.preset("endless")
 	rules.max_life = lives
+	rules.free_warm_up = true
 	judge.rules = rules
 	_first_bpm = bpm
 	_dice.seed = lane_seed
 	_last_beat = -1
+	_misses = 0
 	_last_lanes = [-1, -1]
 	chart_player.chart = RhythmChart.create(Bindings.FOUR_LANES.size(), bpm)
 	conductor.lead_in = COUNT_IN_BEATS * 60.0 / bpm + SETTLE_SECONDS
@@ -94,16 +97,15 @@ func _pick_lane() -> int:
 	return lanes[pick]
 
 
-# Until there is something to hit, as in the count-in, a press is only a drum.
+# Until the first note is due, a press costs nothing and is only a drum.
 func _on_stray_pressed(lane: int) -> void:
-	var is_counting_in: bool = judge.score == 0 and conductor.get_song_time() < 0.0
-	if is_counting_in or chart_player.get_note_count() == 0:
-		judge.reset()
-	else:
+	if judge.get_count(&"miss") > _misses:
+		_misses += 1
 		strayed.emit(lane)
 
 
 func _on_judged(_hit: RhythmHit) -> void:
+	_misses = judge.get_count(&"miss")
 	var bpm: int = mini(_first_bpm + floori(float(judge.score) / POINTS_PER_BPM), FASTEST_BPM)
 	if speeds_up and bpm != conductor.get_bpm_at(_last_beat):
 		# Nothing has been placed after this beat, so no note or tone moves.

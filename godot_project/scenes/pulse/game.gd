@@ -20,10 +20,8 @@ var _beats_played: int = 0
 
 
 func _ready() -> void:
-	var chart: RhythmChart = RhythmChart.create(1, TEMPOS[0])
-	chart.add_note(0.0, 0)
 	_judge.rules = RhythmRules.preset("pulse")
-	_chart_player.chart = chart
+	_chart_player.chart = RhythmChart.create(1, TEMPOS[0])
 	_chart_player.play()
 	_calibrator.start()
 	_conductor.every(0.5).connect(_on_half_beat)
@@ -31,7 +29,7 @@ func _ready() -> void:
 
 func _on_note_appeared(note: int) -> void:
 	if note == _chart_player.get_note_count() - 1:
-		_chart_player.append_note(note + 1.0, 0)
+		_chart_player.append_note(_chart_player.get_note_beat(note) + 1.0, 0)
 
 
 # Storing it would replace what the player measured on purpose, for every game.
@@ -43,7 +41,7 @@ func _on_calibrated(_lateness: float, _spread: float) -> void:
 func _on_half_beat(index: int) -> void:
 	if is_intro and index % 2 == 1 and not _calibrator.is_measuring():
 		is_intro = false
-		_judge.reset()
+		_chart_player.append_note((index + 1) / 2.0, 0)
 		intro_finished.emit()
 
 
@@ -56,10 +54,7 @@ func _on_beat(index: int) -> void:
 
 
 func _on_judged(result: RhythmHit) -> void:
-	if not is_intro:
-		(missed if result.tier == &"miss" else hit).emit()
-	elif result.pressed:
-		warmed_up.emit()
+	(missed if result.tier == &"miss" else hit).emit()
 
 
 func _on_stray_pressed(_lane: int) -> void:

@@ -7,6 +7,7 @@ mod live;
 mod note;
 mod practice;
 mod scroll;
+mod view;
 
 use crate::Invalid;
 use crate::tempo::{Addition, BEAT_RANGE, TIME_RANGE, TempoMap};
@@ -18,6 +19,7 @@ pub use live::LiveEdit;
 pub use note::{Cue, Data, Extra, Note};
 pub(crate) use scroll::SPEED_RANGE;
 pub use scroll::ScrollSpeed;
+pub use view::ChartView;
 
 /// The most lanes that a chart may have.
 pub const MAX_LANES: usize = 32;
@@ -250,8 +252,7 @@ impl Chart {
 
     /// The index of the first note that is due at `time` or later.
     pub fn first_note_from(&self, time: f64) -> usize {
-        self.notes
-            .partition_point(|note| !is_at_or_after(self.time_of(note), time))
+        self.view().first_note_from(time)
     }
 
     fn check_note(&self, note: &Note) -> Result<(), Invalid> {

@@ -10,6 +10,7 @@ mod pending;
 mod replay;
 mod requests;
 mod score;
+mod script;
 mod stepping;
 mod trace;
 mod windows;
@@ -17,8 +18,7 @@ mod windows;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::Invalid;
-use crate::chart::{Chart, LiveEdit};
+use crate::chart::{Chart, ChartView, LiveEdit};
 use crate::rules::Rules;
 use holds::Holds;
 use pending::Pending;
@@ -29,6 +29,7 @@ use windows::Windows;
 pub use event::{Event, Hit};
 pub use replay::{Act, Replay, ReplayError};
 pub use score::Score;
+pub use script::Script;
 pub use trace::{Action, Outcome, Request, TraceLine};
 
 /// A song time in whole microseconds.
@@ -36,7 +37,8 @@ pub type Micros = i64;
 
 /// Further than any note, and near enough that no sum overflows.
 const TIME_LIMIT: Micros = 1 << 52;
-const BEFORE_ALL: Micros = -TIME_LIMIT;
+/// The time of a game that has not moved yet.
+pub const BEFORE_ALL: Micros = -TIME_LIMIT;
 
 /// Rounds seconds to the unit of judging.
 pub fn micros(seconds: f64) -> Micros {
@@ -48,34 +50,36 @@ pub fn seconds(time: Micros) -> f64 {
     time as f64 / 1e6
 }
 
-/// One play of a chart.
+/// One play of a chart. Each call is given the chart as it is by then, with the edits made in play.
 #[derive(Debug, Clone)]
 pub struct Game {
+    /// The chart before those edits.
     source: Arc<Chart>,
-    chart: Arc<Chart>,
     rules: Rules,
     windows: Windows,
     plays_itself: bool,
     now: Micros,
     pending: Pending,
     holds: Holds,
-    /// Scored only as they are taken, so that a listener sees the totals of each in turn.
+    /// Decided, and not yet in the score.
     events: VecDeque<Event>,
     score: Score,
     trace: Trace,
     steps: Vec<Step>,
-    /// What a replay has yet to do.
-    script: Option<VecDeque<Step>>,
+    is_replay: bool,
+    /// How many of a replay's coming acts can make notes pending.
+    acts_that_add_notes: usize,
+    /// The song time of the latest note that has had a result in this pass.
+    latest_result: Micros,
     has_begun: bool,
     has_finished: bool,
 }
 
 impl Game {
     /// A game at normal speed that has not begun.
-    pub fn new(chart: Arc<Chart>, rules: Rules) -> Self {
+    pub fn new(source: Arc<Chart>, rules: Rules) -> Self {
         Self {
-            source: Arc::clone(&chart),
-            chart,
+            source,
             windows: Windows::new(&rules, 1.0),
             score: Score::new(&rules),
             rules,
@@ -86,19 +90,12 @@ impl Game {
             events: VecDeque::new(),
             trace: Trace::default(),
             steps: Vec::new(),
-            script: None,
+            is_replay: false,
+            acts_that_add_notes: 0,
+            latest_result: BEFORE_ALL,
             has_begun: false,
             has_finished: false,
         }
-    }
-
-    /// A game that repeats a recorded one as time advances, and takes nothing else.
-    pub fn replaying(chart: Arc<Chart>, replay: &Replay) -> Result<Self, Invalid> {
-        let (rules, steps) = replay.script_for(&chart)?;
-        Ok(Self {
-            script: Some(steps),
-            ..Self::new(chart, rules)
-        })
     }
 
     /// All that has been done so far.
@@ -111,17 +108,12 @@ impl Game {
         &self.source
     }
 
-    /// The chart with the edits made in play.
-    pub fn chart(&self) -> &Chart {
-        &self.chart
-    }
-
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    /// The totals of the events taken so far.
+    /// The totals of the events that have been [counted](Self::count).
     pub fn score(&self) -> &Score {
         &self.score
     }
@@ -136,14 +128,14 @@ impl Game {
         self.has_begun
     }
 
-    /// Whether a player's inputs can still earn a result.
-    pub fn awaits_input(&self) -> bool {
-        !self.plays_itself && !self.is_replay() && !self.has_finished
+    /// Whether every note has a result.
+    pub fn has_finished(&self) -> bool {
+        self.has_finished
     }
 
-    /// Whether it repeats a recording.
-    pub fn is_replay(&self) -> bool {
-        self.script.is_some()
+    /// Whether a player's inputs can still earn a result.
+    pub fn awaits_input(&self) -> bool {
+        !self.plays_itself && !self.is_replay && !self.has_finished
     }
 
     /// Whether a hold's head was hit and its lane is down.
@@ -151,57 +143,66 @@ impl Game {
         self.holds.is_held(note)
     }
 
-    /// Takes on the tempo and the appended notes of an edited copy of its chart. It compares whole
-    /// tempo maps, so a game that edits on every beat should pass each edit to [`act`](Self::act).
-    pub fn catch_up(&mut self, copy: &Chart) {
-        if copy.tempo != self.chart.tempo {
-            self.act(Act::Edit(LiveEdit::Retime(Box::new(copy.tempo.clone()))));
+    /// The earliest time from `time` on that comes after every note which was hit early.
+    pub fn past_early_hits(&self, time: Micros) -> Micros {
+        time.max(self.latest_result.min(time + self.windows.early) + 1)
+    }
+
+    /// Records the edits by which `chart` already differs from the source.
+    pub fn catch_up(&mut self, chart: ChartView) {
+        if *chart.tempo != self.source.tempo {
+            let retime = LiveEdit::Retime(Box::new(chart.tempo.clone()));
+            self.act(chart, Act::Edit(retime));
         }
-        for note in copy.notes().iter().skip(self.chart.notes().len()) {
-            self.act(Act::Edit(LiveEdit::Append {
+        for note in chart.notes().iter().skip(self.source.notes().len()) {
+            let append = LiveEdit::Append {
                 beat: note.beat,
                 lane: note.lane,
                 length: note.length,
-            }));
+            };
+            self.act(chart, Act::Edit(append));
         }
     }
 
-    /// Changes the conditions of play, unless this is a replay or they are so already.
-    pub fn act(&mut self, act: Act) {
-        let is_news = match act {
-            Act::Rate(rate) => rate != self.windows.rate,
-            Act::Auto(plays_itself) => plays_itself != self.plays_itself,
-            Act::Loop(beats) => beats != self.pending.loop_beats(),
-            Act::Edit(LiveEdit::ChangeTempo { beat, bpm }) => {
-                !self.chart.tempo.keeps_tempo_from(beat, bpm)
+    /// Whether an act would change anything. A replay takes none but its own.
+    pub fn is_changed_by(&self, act: &Act) -> bool {
+        !self.is_replay
+            && match *act {
+                Act::Rate(rate) => rate != self.windows.rate,
+                Act::Auto(plays_itself) => plays_itself != self.plays_itself,
+                Act::Loop(beats) => beats != self.pending.loop_beats(),
+                _ => true,
             }
-            _ => true,
-        };
-        if is_news && !self.is_replay() {
-            self.perform(act, None);
+    }
+
+    /// Changes the conditions of play. An edit must already have been made to `chart`.
+    pub fn act(&mut self, chart: ChartView, act: Act) {
+        if self.is_changed_by(&act) {
+            self.perform(chart, act, None);
         }
     }
 
-    /// Goes on to the next event, or else to `until`, and says whether there is one to take.
-    pub fn has_event_by(&mut self, until: Micros) -> bool {
-        while self.events.is_empty() && self.step(until) {}
-        !self.events.is_empty()
+    /// Takes the oldest event that has been decided. It is not in the score until it is counted.
+    pub fn take_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
     }
 
-    /// The next event that is due by `until`. Without a time, only those already decided.
-    pub fn next_event(&mut self, until: Option<Micros>) -> Option<Event> {
-        if until.is_some_and(|until| !self.has_event_by(until)) {
-            return None;
-        }
-        let mut event = self.events.pop_front()?;
+    /// Adds an event to the totals and fills in its points. Gives the event that follows from it.
+    pub fn count(&mut self, event: &mut Event) -> Option<Event> {
         let was_alive = self.score.life > 0.0;
-        match &mut event {
+        match event {
             Event::Judged(hit) => hit.points = self.score.add(&self.rules, hit.tier),
-            Event::Stray(_) => self.score.add_stray(&self.rules),
+            Event::Stray { is_free: false, .. } => self.score.add_stray(&self.rules),
             _ => {}
         }
-        if was_alive && self.score.life <= 0.0 {
-            self.events.push_front(Event::LifeDepleted);
+        (was_alive && self.score.life <= 0.0).then_some(Event::LifeDepleted)
+    }
+
+    /// Takes the oldest event and counts it.
+    pub fn next_event(&mut self) -> Option<Event> {
+        let mut event = self.take_event()?;
+        if let Some(next) = self.count(&mut event) {
+            self.events.push_front(next);
         }
         Some(event)
     }

@@ -8,6 +8,7 @@
 //! - [`edit`] changes a chart, and can take any change back.
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
+//! - [`playthrough`] joins all of these into one song being played, with one stream of events.
 //! - [`input`] says when a press happened, and [`calibration`] how late a player is.
 //! - [`profile`] keeps what a player has done, by way of [`json`] and [`storage`].
 //! - [`synth`] makes clicks, tones and drums, and [`motion`] moves things to the beat.
@@ -25,6 +26,7 @@ pub mod judge;
 pub mod library;
 pub mod motion;
 pub mod playback;
+pub mod playthrough;
 pub mod profile;
 pub mod rules;
 pub mod schedule;

@@ -11,8 +11,8 @@
 mod follower;
 mod link;
 mod mixer;
+mod preloads;
 mod sounds;
-mod spares;
 mod timeline;
 mod transport;
 mod voice;
@@ -22,7 +22,7 @@ use std::ops::RangeInclusive;
 pub use follower::Follower;
 pub use mixer::Mixer;
 pub use sounds::Samples;
-pub use timeline::{Turn, TurnKind};
+pub use timeline::{Boundary, BoundaryKind};
 pub use transport::{State, Transport};
 
 /// The speeds at which a song can play.

@@ -88,6 +88,9 @@ pub struct Rules {
     pub selection: Selection,
     /// See [`StrayPress`].
     pub stray_press: StrayPress,
+    /// Whether stray presses cost nothing until the first note is due.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free_warm_up: bool,
     /// The multiplier rises by one at each multiple of this combo.
     pub combo_step: i64,
     /// The multiplier's ceiling.
@@ -135,6 +138,7 @@ impl Default for Rules {
             early_miss_window: 0.16,
             selection: Selection::Nearest,
             stray_press: StrayPress::Ignore,
+            free_warm_up: false,
             combo_step: 10,
             max_multiplier: 4,
             tail_window_scale: 1.5,

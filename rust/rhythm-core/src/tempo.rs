@@ -213,6 +213,11 @@ impl TempoMap {
         }
     }
 
+    /// The seconds by which a song time is after the nearest whole beat.
+    pub fn time_from_nearest_beat(&self, time: f64) -> f64 {
+        time - self.beat_to_time(self.time_to_beat(time).round())
+    }
+
     /// The beat at a song time. It stands still through a pause.
     pub fn time_to_beat(&self, time: f64) -> f64 {
         let anchors = &self.tables().anchors;

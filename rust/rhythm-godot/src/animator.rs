@@ -291,8 +291,7 @@ impl RhythmAnimator {
 
     fn follow_beat(&mut self) {
         let conductor = self.conductor.require("RhythmAnimator.conductor");
-        let Some(mut conductor) = conductor.filter(|node| node.bind().state() != State::Stopped)
-        else {
+        let Some(conductor) = conductor.filter(|node| node.bind().state() != State::Stopped) else {
             return self.return_to_rest();
         };
         let Some(mut node) = self.moved_node() else {
@@ -304,7 +303,7 @@ impl RhythmAnimator {
             }
             return;
         }
-        let spans = (conductor.bind_mut().get_beat() - self.delay_beats) / self.beats;
+        let spans = (conductor.bind().get_beat() - self.delay_beats) / self.beats;
         if let Some(player) = self.player().filter(|_| self.drives_animation()) {
             let name = self.animation.clone();
             let _unbound = self.base_mut();

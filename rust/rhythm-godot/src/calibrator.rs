@@ -10,8 +10,9 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::calibration::{Mode, Offsets, TapTest};
+use rhythm_core::playthrough::SongSettings;
 
-use crate::conductor::{Conductor, Loan};
+use crate::conductor::Conductor;
 use crate::input;
 use crate::judge::Judge;
 use crate::link::{Link, unbound};
@@ -61,7 +62,10 @@ pub struct Calibrator {
     judge: Link<Judge>,
     mode: Mode,
     test: TapTest,
-    loan: Option<Loan>,
+    /// What the conductor had before the clicks took its place.
+    song_settings: Option<SongSettings>,
+    /// What is connected to the judge's `lane_pressed` signal in the hidden mode.
+    press_handler: Option<Callable>,
     /// The offsets that the designer gave the nodes, for devices that have none stored.
     scene_offsets: Offsets,
     /// What is connected to the conductor's `interrupted` signal.
@@ -80,13 +84,22 @@ impl INode for Calibrator {
                 self.attach_judge();
             }
             NodeNotification::EXIT_TREE => self.cancel(),
+            // The conductor tells of it only with the next frame, and no tap may count meanwhile.
+            NodeNotification::WM_WINDOW_FOCUS_OUT
+                if self.song_settings.is_some()
+                    && self
+                        .get_conductor()
+                        .is_some_and(|it| it.bind().pause_on_focus_loss) =>
+            {
+                unbound(self, Self::fail_as_interrupted)
+            }
             NodeNotification::INTERNAL_PROCESS if self.was_conductor_taken_over() => {
                 unbound(self, Self::fail_as_interrupted)
             }
             NodeNotification::INTERNAL_PROCESS
                 if self
                     .get_judge()
-                    .is_none_or(|judge| judge.bind().precise_input) =>
+                    .is_none_or(|judge| judge.bind().get_precise_input()) =>
             {
                 input::want_polling();
             }
@@ -120,7 +133,7 @@ impl Calibrator {
     #[constant]
     const MODE_VISUAL: i64 = 1;
     /// The player just plays. It measures the lateness to sound from each press, hit or not, to the
-    /// nearest note of its lane. Keep those notes more than twice that lateness apart.
+    /// nearest note of its lane, or with none to the nearest beat. Keep those notes more than twice that lateness apart.
     #[constant]
     const MODE_HIDDEN: i64 = 2;
 

@@ -21,7 +21,7 @@ use rhythm_core::library::Location;
 use rhythm_core::tempo::{Addition, TIME_RANGE, TempoChange, TempoMap};
 
 use crate::report::OrReport;
-pub use notes::{data_of, note_at};
+pub use notes::data_of;
 pub use rhythm_core::{chart::check_lanes, tempo::check_meter};
 
 const CLASS: &str = "RhythmChart";

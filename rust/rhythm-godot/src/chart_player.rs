@@ -1,23 +1,18 @@
 //! `ChartPlayer`: which notes and cues are due.
 
-mod feed;
 mod notes;
-
-use std::sync::Arc;
 
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::Chart;
-use rhythm_core::schedule::Feed;
+use rhythm_core::playthrough::{ChartSupply, Id, LiveChart, Playthrough, Start};
 use rhythm_core::tempo::TIME_RANGE;
 
 use crate::chart::RhythmChart;
-use crate::conductor::{Conductor, Notice, StartUp};
-use crate::generation::Generation;
-use crate::judge::Judge;
-use crate::link::{Dependents, Link, unbound};
+use crate::conductor::Conductor;
+use crate::link::{Link, unbound};
+use crate::playthrough::{Godot, Song, check_thread, id_of, object_of, wake};
 use crate::report::{self, OrReport};
 
 const CONDUCTOR: &str = "ChartPlayer.conductor";
@@ -54,19 +49,12 @@ pub struct ChartPlayer {
     #[export]
     autoplay: bool,
 
-    pub judges: Dependents<Judge>,
+    #[init(val = id_of(&base.to_init_gd()))]
+    pub id: Id,
+    /// The conductor's, or a silent one of its own. Its judges share this handle.
+    #[init(val = Song::with_chart(Godot, id_of(&base.to_init_gd())))]
+    pub song: Song,
     conductor: Link<Conductor>,
-    /// The resource's chart when the copy was taken.
-    source: Arc<Chart>,
-    copy: Arc<Chart>,
-    #[init(val = Feed::new(1.5))]
-    feed: Feed,
-    /// The song time before which the notes are over or were skipped.
-    passed: Option<f64>,
-    /// Whether its song is under way, paused or not.
-    is_live: bool,
-    has_played: bool,
-    generation: Generation,
     base: Base<Node>,
 }
 
@@ -74,16 +62,26 @@ pub struct ChartPlayer {
 impl INode for ChartPlayer {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
+            // The tree is busy, so the signals wait for the next frame.
             NodeNotification::READY if self.autoplay && !Engine::singleton().is_editor_hint() => {
-                unbound(self, |this| {
-                    Self::start(this, 0.0, Some(StartUp::default()))
-                });
+                if let Some(play) = self.prepare(0.0, Start::AfterSlowFrames) {
+                    self.song.with(play);
+                }
             }
-            NodeNotification::PREDELETE => self.judges.wake(),
+            NodeNotification::PREDELETE => {
+                if self.is_live() {
+                    wake(self.song.with(|song| song.player_ids(self.id)));
+                }
+                self.song.move_chart(self.id, None);
+            }
             NodeNotification::INTERNAL_PROCESS => {
                 self.base_mut().set_process_internal(false);
-                if self.is_live && self.conductor.require(CONDUCTOR).is_none() {
-                    self.leave_song(|_| {});
+                if self.conductor.was_freed() {
+                    if self.is_live() {
+                        self.conductor.require(CONDUCTOR);
+                    }
+                    self.song.move_chart(self.id, None);
+                    self.tell_of_change();
                 }
             }
             _ => {}
@@ -134,8 +132,14 @@ impl ChartPlayer {
     /// note from the song time `from` on to travel its whole way. A chart without audio leaves the
     /// conductor its own stream. Pause, seek and stop with the [Conductor].
     #[func(gd_self)]
-    fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
-        Self::start(this, from, None);
+    fn play(mut this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
+        let (song, play) = {
+            let mut this = this.bind_mut();
+            (this.song.clone(), this.prepare(from, Start::Now))
+        };
+        if let Some(play) = play {
+            song.run(play);
+        }
     }
 
     #[func]
@@ -145,94 +149,88 @@ impl ChartPlayer {
 
     #[func]
     fn set_conductor(&mut self, conductor: Option<Gd<Conductor>>) {
-        let (this, old) = (self.to_gd(), self.get_conductor());
-        if old == conductor {
-            return self.conductor.set(conductor);
+        let is_new = self.get_conductor() != conductor || self.conductor.was_freed();
+        let song = conductor.as_ref().map(|node| node.bind().song.clone());
+        self.conductor.set(conductor);
+        if is_new {
+            self.song.move_chart(self.id, song.as_ref());
+            self.tell_of_change();
         }
-        if let Some(mut old) = old {
-            old.bind_mut().players.remove(&this);
-        }
-        if let Some(mut new) = conductor.clone() {
-            new.bind_mut().players.add(&this);
-        }
-        self.leave_song(|this| this.conductor.set(conductor));
     }
 
     #[func]
     fn set_chart(&mut self, chart: Option<Gd<RhythmChart>>) {
-        self.leave_song(|this| {
-            this.chart = chart;
-            this.take_copy();
-            for mut judge in this.judges.each() {
-                judge.bind_mut().forget_game();
-            }
+        let supply = chart.as_ref().map(id_of).map(|id| -> ChartSupply {
+            Box::new(move || Some(object_of::<RhythmChart>(id)?.bind().core()))
         });
+        self.chart = chart;
+        self.song.with(|song| song.set_chart(self.id, supply));
+        self.tell_of_change();
     }
 
     #[func]
     pub fn get_lead_time(&self) -> f64 {
-        self.feed.lead_time
+        self.live(|chart| chart.feed.lead_time)
     }
 
     #[func]
     fn set_lead_time(&mut self, seconds: f64) {
         let seconds =
             Invalid::unless_within("lead_time", seconds, 0.0..=3600.0).or_report("ChartPlayer");
-        // Progress is a share of the lead time, which therefore cannot be nothing at all.
-        self.feed.lead_time = seconds.map_or(self.feed.lead_time, |seconds| seconds.max(1e-6));
+        if let Some(seconds) = seconds {
+            // Progress is a share of the lead time, which therefore cannot be nothing at all.
+            self.live(|chart| chart.feed.lead_time = seconds.max(1e-6));
+        }
     }
 
     #[func]
     fn get_ignore_scroll_speeds(&self) -> bool {
-        self.feed.ignores_scroll_speeds
+        self.live(|chart| chart.feed.ignores_scroll_speeds)
     }
 
     #[func]
     fn set_ignore_scroll_speeds(&mut self, ignore: bool) {
-        self.feed.ignores_scroll_speeds = ignore;
+        self.live(|chart| chart.feed.ignores_scroll_speeds = ignore);
     }
 }
 
 impl ChartPlayer {
-    fn start(mut this: Gd<Self>, from: f64, start_up: Option<StartUp>) {
-        let Some(mut conductor) = this.bind_mut().conductor.require(CONDUCTOR) else {
-            return;
-        };
-        let chart = this
-            .bind()
-            .chart
-            .clone()
-            .ok_or_else(|| Invalid("there is no chart: set it to a RhythmChart".into()));
-        let checked = Invalid::unless_within("from", from, TIME_RANGE).and(chart);
-        let Some(chart) = checked.or_report("ChartPlayer.play") else {
-            return;
-        };
-
-        let (tempo, stream) = (chart.bind().core().tempo.clone(), chart.bind().get_stream());
-        let (from, lead_in) = {
-            let mut conductor = conductor.bind_mut();
-            let has_audio = stream.is_some() || !chart.bind().core().info.audio.is_empty();
-            conductor.load_music(stream, has_audio);
-            conductor.load_tempo(tempo.clone());
-            (conductor.inside_loop(from), conductor.lead_in)
-        };
-        let start = {
-            let mut this = this.bind_mut();
-            this.rewind_copy(&tempo);
-            this.first_appearance(from)
-                .map_or(from - lead_in, |time| time.min(from - lead_in))
-        };
-        Conductor::start(conductor, from, start, start_up);
+    fn live<T: Default>(&self, act: impl FnOnce(&mut LiveChart) -> T) -> T {
+        self.song
+            .with(|song| song.chart(self.id).map(act).unwrap_or_default())
     }
 
-    /// Ends the notes of a song that may play on, for a `change` of chart or conductor.
-    fn leave_song(&mut self, change: impl FnOnce(&mut Self)) {
-        let was_live = self.is_live;
-        self.hear(&Notice::Stopped);
-        change(self);
+    fn is_live(&self) -> bool {
+        self.live(|chart| chart.is_live())
+    }
+
+    /// Gives the conductor the chart's audio, and makes the command that starts the song.
+    fn prepare(
+        &mut self,
+        from: f64,
+        start: Start,
+    ) -> Option<impl FnOnce(&mut Playthrough<Godot>) + use<>> {
+        let mut conductor = self.conductor.require(CONDUCTOR)?;
+        let no_chart = || Invalid("there is no chart: set it to a RhythmChart".into());
+        let chart = check_thread(self)
+            .and(Invalid::unless_within("from", from, TIME_RANGE))
+            .and(self.chart.clone().ok_or_else(no_chart))
+            .or_report("ChartPlayer.play")?;
+        let stream = chart.bind().get_stream();
+        let has_audio = stream.is_some() || !chart.bind().core().info.audio.is_empty();
+        let mut conductor = conductor.bind_mut();
+        conductor.load_music(stream, has_audio);
+        let (id, music) = (self.id, conductor.music());
+        Some(move |song: &mut Playthrough<Godot>| song.play_chart(id, music, from, start))
+    }
+
+    /// Follows up a new chart or conductor, which ends the notes of a song that may play on.
+    fn tell_of_change(&mut self) {
         self.base_mut().update_configuration_warnings();
-        if was_live {
-            self.signals().notes_cleared().emit();
+        let (song, id) = (self.song.clone(), self.id);
+        // Others' signals may be waiting for a tree that is not busy, as it is while a scene loads.
+        if song.with(|song| song.has_event_for(id)) && check_thread(self).is_ok() {
+            unbound(self, |_| song.deliver_queued());
         }
     }
 }

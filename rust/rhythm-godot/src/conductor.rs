@@ -1,39 +1,28 @@
 //! `Conductor`: the music and its clock.
-//!
-//! A handler of any signal may call back into any node, so no node is bound while one is emitted.
-//! Methods that emit take `Gd<Self>`; a [`Notice`] only changes state, and only downstream.
 
 mod controls;
 mod device;
-mod dispatch;
 mod follow;
-mod loan;
-mod pauses;
-mod start_up;
+mod frames;
 mod tempo;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{AudioServer, AudioStream, AudioStreamPlayer, Engine, Time};
+use godot::classes::{AudioServer, AudioStream, AudioStreamPlayer, Engine};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use rhythm_core::Invalid;
-use rhythm_core::playback::{State, Transport};
-use rhythm_core::schedule::Ticks;
+use rhythm_core::playback::State;
+use rhythm_core::playthrough::{Playthrough, Start};
 use rhythm_core::tempo::{TempoChange, TempoMap};
 
-use crate::audio::{SongSource, SoundCache, Tap};
+use crate::audio::{SoundCache, Tap};
 use crate::chart::check_meter;
-use crate::chart_player::ChartPlayer;
-use crate::generation::Generation;
-use crate::link::{Dependents, unbound};
+use crate::link::Link;
+use crate::playthrough::{Godot, Song, id_of, wake};
 use crate::report::{self, OrReport};
 use device::Device;
-pub use dispatch::{Conditions, JUST_BEFORE, Notice};
-use follow::Follow;
-pub use loan::Loan;
-use pauses::Cause;
-pub use start_up::StartUp;
-pub use tempo::InputMoment;
+use follow::FollowedPlayer;
+use frames::Frames;
 
 /// Plays the music, and knows which moment of it the player is hearing.
 ///
@@ -84,8 +73,8 @@ pub struct Conductor {
     /// How many song seconds before its starting point [method play] begins.
     #[export_group(name = "Playback")]
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    pub lead_in: f64,
+    #[var(get, set)]
+    lead_in: PhantomVar<f64>,
     /// The song's speed, from 0.05 to 8. Its pitch changes with it.
     #[export(range = (0.25, 2.0, 0.01, or_greater, or_less))]
     #[var(get, set)]
@@ -98,7 +87,7 @@ pub struct Conductor {
     /// Pauses the song while the window has no focus. See [signal interrupted].
     #[export]
     #[init(val = true)]
-    pause_on_focus_loss: bool,
+    pub pause_on_focus_loss: bool,
     /// The volume of [member stream], the metronome and scheduled sounds.
     #[export(range = (-80.0, 24.0, 0.1, suffix = "dB"))]
     #[var(set)]
@@ -109,59 +98,53 @@ pub struct Conductor {
     #[init(val = "Master".into())]
     bus: StringName,
 
-    pub players: Dependents<ChartPlayer>,
-    transport: Transport<SongSource>,
+    #[init(val = Song::new(Godot, id_of(&base.to_init_gd())))]
+    pub song: Song,
     /// The stream that a chart last brought.
     music_of_chart: Option<InstanceId>,
-    ticks: Ticks,
     sounds: SoundCache,
-    follow: Follow,
+    follow: Link<AudioStreamPlayer>,
     tap: Option<Tap>,
     device: Device,
-    frame_hook: Option<Callable>,
-    #[init(val = Time::singleton())]
-    time: Gd<Time>,
-    /// The system time of the transport's readings.
-    listened_at: f64,
-    generation: Generation,
-    /// The song time up to which all has been announced.
-    announced: f64,
-    is_dispatching: bool,
-    /// Of the present pause, or else of the last.
-    pause_cause: Cause,
-    start_up: Option<StartUp>,
+    frames: Option<Frames>,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for Conductor {
-    // Notifications, so that a script on the node can have its own `_ready`.
+    // Notifications, so that a script on the node can have its own `_ready`. The tree is busy
+    // during one, so the signals that follow from it wait for the next frame.
     fn on_notification(&mut self, what: NodeNotification) {
-        let react: fn(Gd<Self>) = match what {
+        match what {
             NodeNotification::EXIT_TREE => {
                 self.leave_frames();
-                return self.close_tap();
+                self.close_tap();
             }
-            NodeNotification::PREDELETE => return self.players.wake(),
-            _ if Engine::singleton().is_editor_hint() => return,
-            NodeNotification::POST_ENTER_TREE => return self.open_tap(),
+            NodeNotification::PREDELETE => wake(self.song.with(|song| song.chart_ids())),
+            _ if Engine::singleton().is_editor_hint() => {}
+            NodeNotification::POST_ENTER_TREE => {
+                let is_paused = !self.base().can_process();
+                self.song.with(|song| song.note_game_paused(is_paused));
+                self.open_tap();
+            }
             NodeNotification::READY if self.autoplay && self.state() == State::Stopped => {
-                |this| Self::play_alone(this, 0.0, Some(StartUp::default()))
+                let music = self.music();
+                self.song
+                    .with(|song| song.play(music, 0.0, Start::AfterSlowFrames));
             }
-            NodeNotification::PAUSED => Self::pause_with_tree,
-            NodeNotification::UNPAUSED => Self::resume_with_tree,
+            NodeNotification::PAUSED => self.song.with(|song| song.set_game_paused(true)),
+            NodeNotification::UNPAUSED => self.song.with(|song| song.set_game_paused(false)),
             NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT
                 if self.pause_on_focus_loss =>
             {
-                Self::lose_focus
+                self.song.with(Playthrough::lose_focus);
             }
             NodeNotification::WM_WINDOW_FOCUS_IN | NodeNotification::APPLICATION_FOCUS_IN => {
-                Self::regain_focus
+                self.song.with(Playthrough::regain_focus);
             }
-            NodeNotification::APPLICATION_PAUSED => Self::suspend,
-            _ => return,
-        };
-        unbound(self, react);
+            NodeNotification::APPLICATION_PAUSED => self.song.with(Playthrough::suspend),
+            _ => {}
+        }
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -202,7 +185,8 @@ impl Conductor {
     /// The end of the stream was heard. The clock runs on until [method stop].
     #[signal]
     fn finished();
-    /// The song was paused, by [method pause], the scene tree or an interruption.
+    /// The song was paused, by [method pause], the scene tree or an interruption. For those two it
+    /// comes with the next frame, when a handler may change the tree.
     #[signal]
     fn paused();
     /// The song was resumed. Its count-in, if any, begins now.
@@ -232,98 +216,106 @@ impl Conductor {
 
     #[func]
     pub fn get_follow(&self) -> Option<Gd<AudioStreamPlayer>> {
-        self.follow.player.get()
+        self.follow.get()
     }
 
     #[func]
     pub fn set_follow(&mut self, player: Option<Gd<AudioStreamPlayer>>) {
-        self.follow = Follow::default();
-        self.follow.player.set(player);
-        // At the normal rate, the player's own pitch is taken up instead.
-        if self.get_rate() != 1.0 {
-            self.follow.set_rate(self.get_rate());
-        }
+        let is_editor = Engine::singleton().is_editor_hint();
+        let followed = player.as_ref().filter(|_| !is_editor).map(id_of);
+        self.song
+            .with(|song| song.follow(followed.map(|id| Box::new(FollowedPlayer(id)) as _)));
+        self.follow.set(player);
         self.base_mut().update_configuration_warnings();
     }
 
     #[func]
     fn get_bpm(&self) -> f64 {
-        self.tempo().bpm_at(self.present_beat())
+        self.song
+            .with(|song| song.tempo().bpm_at(song.present_beat()))
     }
 
     #[func]
     fn set_bpm(&mut self, bpm: f64) {
-        let meter = Some(self.tempo().beats_per_bar_at(0.0));
-        let steady = TempoMap::steady(bpm, self.get_first_beat());
-        self.retime(
-            steady.and_then(|tempo| tempo.edited(|timing| timing.changes[0].beats_per_bar = meter)),
-        );
+        self.retime(|old| {
+            let meter = Some(old.beats_per_bar_at(0.0));
+            let steady = TempoMap::steady(bpm, old.timing().first_beat)?;
+            steady.edited(|timing| timing.changes[0].beats_per_bar = meter)
+        });
     }
 
     #[func]
     fn get_first_beat(&self) -> f64 {
-        self.tempo().timing().first_beat
+        self.song.with(|song| song.tempo().timing().first_beat)
     }
 
     #[func]
     fn set_first_beat(&mut self, song_time: f64) {
-        self.retime(self.tempo().edited(|timing| timing.first_beat = song_time));
+        self.retime(|old| old.edited(|timing| timing.first_beat = song_time));
     }
 
     #[func]
     fn get_beats_per_bar(&self) -> i64 {
-        self.tempo().beats_per_bar_at(self.present_beat()).into()
+        self.song
+            .with(|song| song.tempo().beats_per_bar_at(song.present_beat()).into())
     }
 
     #[func]
     fn set_beats_per_bar(&mut self, beats: i64) {
-        self.retime(check_meter(beats).and_then(|meter| {
-            let bpm = self.tempo().bpm_at(0.0);
-            self.tempo().with_change(TempoChange {
+        self.retime(|old| {
+            old.with_change(TempoChange {
                 beat: 0.0,
-                bpm,
-                beats_per_bar: Some(meter),
+                bpm: old.bpm_at(0.0),
+                beats_per_bar: Some(check_meter(beats)?),
             })
-        }));
+        });
     }
 
     #[func]
     pub fn get_metronome(&self) -> bool {
-        self.transport.has_metronome()
+        self.song.with(|song| song.transport().has_metronome())
     }
 
     #[func]
     pub fn set_metronome(&mut self, is_on: bool) {
-        self.transport.set_metronome(is_on);
+        self.song.with(|song| song.set_metronome(is_on));
+    }
+
+    #[func]
+    fn get_lead_in(&self) -> f64 {
+        self.song.with(|song| song.lead_in)
     }
 
     #[func]
     fn set_lead_in(&mut self, seconds: f64) {
         let seconds = Invalid::unless_within("lead_in", seconds, 0.0..=3600.0);
-        self.lead_in = seconds.or_report("Conductor").unwrap_or(self.lead_in);
-    }
-
-    #[func]
-    pub fn get_rate(&self) -> f64 {
-        self.transport.rate()
-    }
-
-    #[func]
-    pub fn set_rate(&mut self, rate: f64) {
-        let outcome = self.transport.set_rate(rate);
-        if outcome.or_report("Conductor").is_some() {
-            self.follow.set_rate(rate);
+        if let Some(seconds) = seconds.or_report("Conductor") {
+            self.song.with(|song| song.lead_in = seconds);
         }
     }
 
     #[func]
+    pub fn get_rate(&self) -> f64 {
+        self.song.with(|song| song.transport().rate())
+    }
+
+    #[func]
+    pub fn set_rate(&mut self, rate: f64) {
+        self.song
+            .with(|song| song.set_rate(rate))
+            .or_report("Conductor");
+    }
+
+    #[func]
     pub fn get_audio_offset(&self) -> f64 {
-        self.transport.offset()
+        self.song.with(|song| song.transport().offset())
     }
 
     #[func]
     pub fn set_audio_offset(&mut self, seconds: f64) {
-        self.transport.set_offset(seconds).or_report("Conductor");
+        self.song
+            .with(|song| song.set_audio_offset(seconds))
+            .or_report("Conductor");
     }
 
     #[func]

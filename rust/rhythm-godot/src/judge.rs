@@ -1,32 +1,27 @@
 //! `Judge`: inputs to results.
 
 mod controls;
-mod events;
-mod hit;
 mod replay;
 mod requests;
 mod results;
-
-use std::sync::Arc;
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, InputEvent, ProjectSettings};
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{Chart, MAX_LANES};
-use rhythm_core::judge::{Act, Game, Score, micros};
+use rhythm_core::judge::Score;
+use rhythm_core::playthrough::{Id, PlayerSettings, RulesSupply};
 use rhythm_core::rules::Rules;
 
 use crate::chart_player::ChartPlayer;
-use crate::conductor::{Conductor, Notice};
 use crate::data::ScriptArray;
-use crate::generation::Generation;
+use crate::hit::RhythmHit;
 use crate::link::{Link, unbound};
+use crate::playthrough::{Godot, Song, id_of, object_of};
 use crate::report::{self, OrReport};
 use crate::rules::RhythmRules;
-use controls::Controls;
+use controls::Repeats;
 pub use controls::usual_key;
-use hit::RhythmHit;
 
 const CHART_PLAYER: &str = "Judge.chart_player";
 
@@ -58,18 +53,19 @@ pub struct Judge {
     /// How late the player presses to what they see, in real seconds. It is taken off every input,
     /// and delays misses by as much. A [Calibrator] measures it.
     #[export(range = (-0.2, 0.2, 0.001, or_greater, or_less, suffix = "s"))]
-    #[var(set)]
-    pub input_offset: f64,
+    #[var(get, set)]
+    input_offset: PhantomVar<f64>,
     /// Reads keys, the mouse and touches about once a millisecond in each frame's idle time, while
     /// notes are being judged. That needs vsync or [member Engine.max_fps], and Windows, X11,
     /// Wayland without vsync, or Android with agile event flushing. Anywhere else, and when this is
     /// off, a press is dated half way between two frames.
     #[export]
-    #[init(val = true)]
-    pub precise_input: bool,
+    #[var(get, set)]
+    precise_input: PhantomVar<bool>,
     /// Plays every note perfectly, and ignores the player.
     #[export]
-    auto_hit: bool,
+    #[var(get, set)]
+    auto_hit: PhantomVar<bool>,
 
     /// The points so far. Read-only.
     #[var(get, no_set)]
@@ -90,45 +86,43 @@ pub struct Judge {
     #[var(get, no_set)]
     life: PhantomVar<f64>,
 
+    #[init(val = id_of(&base.to_init_gd()))]
+    pub id: Id,
+    /// The chart player's, or one of its own with an empty chart.
+    #[init(val = Song::with_player(Godot, id_of(&base.to_init_gd())))]
+    pub song: Song,
     chart_player: Link<ChartPlayer>,
     lane_actions: Array<StringName>,
-    game: Option<Game>,
-    /// Why the rules were last refused, so that it is logged once.
-    rules_fault: Option<Invalid>,
-    controls: Controls,
-    /// The lanes that a script or a replay holds down.
-    pressed_lanes: [bool; MAX_LANES],
-    /// The beat to which the loop of a replay goes back.
-    replayed_loop_start: f64,
-    /// Called with the error of each press to the nearest note of its lane.
-    pub press_watcher: Option<Callable>,
-    generation: Generation,
+    repeats: Repeats,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for Judge {
     fn on_notification(&mut self, what: NodeNotification) {
-        let react: fn(Gd<Self>) = match what {
+        match what {
+            NodeNotification::PREDELETE => _ = self.song.with(|song| song.remove_player(self.id)),
             NodeNotification::INTERNAL_PROCESS => {
-                if self.game.is_some() {
-                    self.chart_player.require(CHART_PLAYER);
-                }
-                return self.base_mut().set_process_internal(false);
+                self.chart_player.require(CHART_PLAYER);
+                self.base_mut().set_process_internal(false);
             }
             // No release comes through without the focus, in a paused tree, or outside the tree.
             NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT => {
-                Self::release_all
+                self.song.with(|song| song.release_all(self.id));
             }
-            NodeNotification::UNPAUSED | NodeNotification::ENTER_TREE => Self::release_lifted,
-            _ => return,
-        };
-        unbound(self, react);
+            NodeNotification::UNPAUSED | NodeNotification::ENTER_TREE => self.release_lifted(),
+            _ => {}
+        }
     }
 
     fn input(&mut self, event: Gd<InputEvent>) {
         if !Engine::singleton().is_editor_hint() {
-            unbound(self, |this| Self::read_event(this, &event));
+            let (song, id, moves) = (self.song.clone(), self.id, self.moves_of(&event));
+            unbound(self, |_| {
+                for (control, lane, is_down) in moves {
+                    song.move_lane(id, control, lane, is_down);
+                }
+            });
         }
     }
 
@@ -142,8 +136,7 @@ impl INode for Judge {
             .iter_shared()
             .find(is_unknown)
             .unwrap_or_default();
-        let fault = self
-            .stated_rules()
+        let fault = stated_rules(self.rules.as_ref())
             .err()
             .map(|fault| format!("Mend the Rules: {fault}."));
         report::warnings([
@@ -179,7 +172,7 @@ impl Judge {
     /// The life gauge is empty. It comes once, straight after the signal that emptied it.
     #[signal]
     fn life_depleted();
-    /// Every note has a result.
+    /// Every note has a result. It comes once for each game.
     #[signal]
     fn finished();
 
@@ -187,8 +180,7 @@ impl Judge {
     /// the notes that have passed are skipped.
     #[func]
     fn reset(&mut self) {
-        self.forget_game();
-        self.pressed_lanes.fill(false);
+        self.song.with(|song| song.reset(self.id));
     }
 
     #[func]
@@ -198,15 +190,15 @@ impl Judge {
 
     #[func]
     fn set_chart_player(&mut self, player: Option<Gd<ChartPlayer>>) {
-        let (this, old) = (self.to_gd(), self.get_chart_player());
-        if old != player {
-            if let Some(mut old) = old {
-                old.bind_mut().judges.remove(&this);
-            }
-            if let Some(mut new) = player.clone() {
-                new.bind_mut().judges.add(&this);
-            }
-            self.forget_game();
+        if self.get_chart_player() != player || self.chart_player.was_freed() {
+            let settings = self.song.with(|song| song.remove_player(self.id));
+            let (song, chart) = player.as_ref().map_or_else(
+                || (Song::with_chart(Godot, self.id), self.id),
+                |player| (player.bind().song.clone(), player.bind().id),
+            );
+            let (settings, rules) = (settings.unwrap_or_default(), self.rules_supply());
+            song.with(|song| song.add_player(self.id, chart, settings, rules));
+            self.song = song;
         }
         self.chart_player.set(player);
         self.base_mut().update_configuration_warnings();
@@ -215,6 +207,8 @@ impl Judge {
     #[func]
     fn set_rules(&mut self, rules: Option<Gd<RhythmRules>>) {
         self.rules = rules;
+        self.song
+            .with(|song| song.set_rules(self.id, self.rules_supply()));
         self.base_mut().update_configuration_warnings();
     }
 
@@ -233,9 +227,36 @@ impl Judge {
     }
 
     #[func]
+    pub fn get_input_offset(&self) -> f64 {
+        self.settings(|it| it.input_offset)
+    }
+
+    #[func]
     pub fn set_input_offset(&mut self, seconds: f64) {
         let seconds = Invalid::unless_within("input_offset", seconds, -10.0..=10.0);
-        self.input_offset = seconds.or_report("Judge").unwrap_or(self.input_offset);
+        if let Some(seconds) = seconds.or_report("Judge") {
+            self.settings(|it| it.input_offset = seconds);
+        }
+    }
+
+    #[func]
+    pub fn get_precise_input(&self) -> bool {
+        self.settings(|it| it.precise_input)
+    }
+
+    #[func]
+    fn set_precise_input(&mut self, precise_input: bool) {
+        self.settings(|it| it.precise_input = precise_input);
+    }
+
+    #[func]
+    fn get_auto_hit(&self) -> bool {
+        self.settings(|it| it.auto_hit)
+    }
+
+    #[func]
+    fn set_auto_hit(&mut self, auto_hit: bool) {
+        self.settings(|it| it.auto_hit = auto_hit);
     }
 
     #[func]
@@ -270,86 +291,21 @@ impl Judge {
 }
 
 impl Judge {
-    pub fn forget_game(&mut self) {
-        if self.game.take().is_some_and(|game| game.is_replay()) {
-            self.pressed_lanes.fill(false);
-        }
-        self.generation.advance();
+    fn settings<T: Default>(&self, act: impl FnOnce(&mut PlayerSettings) -> T) -> T {
+        self.song
+            .with(|song| song.player(self.id).map(|it| act(&mut it.settings)))
+            .unwrap_or_default()
     }
 
-    /// `source` is the chart player's chart. The chart player is bound, so it cannot be asked.
-    pub fn hear(&mut self, notice: &Notice, source: &Arc<Chart>) {
-        if notice.interrupts() {
-            self.generation.advance();
-        }
-        let Some(game) = &mut self.game else { return };
-        match *notice {
-            Notice::Started { .. }
-                if game.is_replay() && !game.has_begun() && Arc::ptr_eq(game.source(), source) => {}
-            Notice::Started { .. } => self.forget_game(),
-            Notice::Seeked {
-                time,
-                rewinds: true,
-            } => game.act(Act::Rewind(micros(time))),
-            Notice::Seeked { time, .. } => game.act(Act::Skip(micros(time))),
-            Notice::Wrapped { .. } => game.act(Act::Wrap),
-            Notice::Edited(edit) => game.act(Act::Edit(edit.clone())),
-            Notice::Paused | Notice::Stopped => {}
-        }
-    }
-
-    /// The conductor, while it has the chart under way.
-    fn live_conductor(&self) -> Option<Gd<Conductor>> {
-        let player = self.get_chart_player()?;
-        let player = player.bind();
-        player.get_conductor().filter(|_| player.is_live())
-    }
-
-    /// The game, which follows changes to the chart and the rules until it has begun.
-    fn game(&mut self) -> &mut Game {
-        let game = match self.game.take() {
-            Some(game) if is_settled(&game) => game,
-            untouched => self.renew(untouched),
-        };
-        self.game.insert(game)
-    }
-
-    fn renew(&mut self, old: Option<Game>) -> Game {
-        let rules = self.usable_rules();
-        let Some(mut player) = self.get_chart_player() else {
-            return Game::new(Arc::default(), rules);
-        };
-        let mut player = player.bind_mut();
-        let source = player.source();
-        old.filter(|old| Arc::ptr_eq(old.source(), &source) && *old.rules() == rules)
-            .unwrap_or_else(|| {
-                let mut game = Game::new(source, rules);
-                game.catch_up(player.copy());
-                if let Some(passed) = player.passed() {
-                    game.act(Act::Skip(micros(passed)));
-                }
-                game
-            })
-    }
-
-    fn stated_rules(&self) -> Result<Rules, Invalid> {
-        self.rules
-            .as_ref()
-            .map_or_else(|| Ok(Rules::default()), |rules| rules.bind().to_core())
-    }
-
-    fn usable_rules(&mut self) -> Rules {
-        let rules = self.stated_rules();
-        let fault = rules.as_ref().err().cloned();
-        if let Some(fault) = fault.clone().filter(|_| fault != self.rules_fault) {
-            report::error(&fault.at("Judge.rules cannot be used, so the lanes preset is"));
-        }
-        self.rules_fault = fault;
-        rules.unwrap_or_default()
+    fn rules_supply(&self) -> RulesSupply {
+        let id = self.rules.as_ref().map(id_of);
+        Box::new(move || {
+            stated_rules(id.and_then(object_of).as_ref())
+                .map_err(|fault| fault.at("Judge.rules cannot be used, so the lanes preset is"))
+        })
     }
 }
 
-/// Whether a game keeps its chart and rules, whatever the judge is given from now on.
-fn is_settled(game: &Game) -> bool {
-    game.has_begun() || game.is_replay()
+fn stated_rules(rules: Option<&Gd<RhythmRules>>) -> Result<Rules, Invalid> {
+    rules.map_or_else(|| Ok(Rules::default()), |rules| rules.bind().to_core())
 }

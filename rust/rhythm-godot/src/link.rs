@@ -1,7 +1,5 @@
 //! References between nodes, any of which may be freed at any moment.
 
-use std::rc::Rc;
-
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use rhythm_core::Invalid;
@@ -25,7 +23,10 @@ impl<T: GodotClass> Default for Link<T> {
 
 impl<T: GodotClass> Link<T> {
     pub fn get(&self) -> Option<Gd<T>> {
-        self.node.as_ref().and_then(if_alive)
+        self.node
+            .as_ref()
+            .filter(|node| node.is_instance_valid())
+            .cloned()
     }
 
     pub fn set(&mut self, node: Option<Gd<T>>) {
@@ -56,41 +57,6 @@ impl<T: GodotClass> Link<T> {
         }
         node
     }
-}
-
-/// The nodes that are wired to this one.
-pub struct Dependents<T: GodotClass>(Rc<[Gd<T>]>);
-
-impl<T: GodotClass> Default for Dependents<T> {
-    fn default() -> Self {
-        Self(Rc::new([]))
-    }
-}
-
-impl<T: Inherits<Node>> Dependents<T> {
-    pub fn add(&mut self, node: &Gd<T>) {
-        self.0 = self.each().chain([node.clone()]).collect();
-    }
-
-    pub fn remove(&mut self, node: &Gd<T>) {
-        self.0 = self.each().filter(|other| other != node).collect();
-    }
-
-    /// Has each look at its link in the next frame, if it has not been freed by then as well.
-    pub fn wake(&self) {
-        self.each()
-            .for_each(|node| node.upcast().set_process_internal(true));
-    }
-
-    /// Each is checked only as its turn comes, since the handlers of one may free the next.
-    pub fn each(&self) -> impl Iterator<Item = Gd<T>> + use<T> {
-        let nodes = Rc::clone(&self.0);
-        (0..nodes.len()).filter_map(move |index| if_alive(&nodes[index]))
-    }
-}
-
-pub fn if_alive<T: GodotClass>(node: &Gd<T>) -> Option<Gd<T>> {
-    node.is_instance_valid().then(|| node.clone())
 }
 
 /// Lifts the bind that a virtual method holds on `node`, for something that emits.

@@ -51,6 +51,10 @@ pub struct RhythmRules {
     #[export]
     #[var(get, set, hint = ENUM, hint_string = "Ignore,Break Combo,Miss")]
     stray_press: PhantomVar<i64>,
+    /// Lets stray presses cost nothing until the first note is due, as in a count-in.
+    #[export]
+    #[var(get, set)]
+    free_warm_up: PhantomVar<bool>,
 
     /// The multiplier rises by one at each multiple of this combo.
     #[export_group(name = "Multiplier")]
@@ -179,6 +183,16 @@ impl RhythmRules {
     #[func]
     fn set_early_miss_window(&mut self, seconds: f64) {
         self.edit(|rules| rules.early_miss_window = seconds);
+    }
+
+    #[func]
+    fn get_free_warm_up(&self) -> bool {
+        self.plain.free_warm_up
+    }
+
+    #[func]
+    fn set_free_warm_up(&mut self, is_on: bool) {
+        self.edit(|rules| rules.free_warm_up = is_on);
     }
 
     #[func]

@@ -40,10 +40,7 @@ impl Mode {
             Self::Audio => Some(lateness_to_clicks(time + audio_offset * rate)? / rate),
             // The picture is drawn from the song time, and so is moved by the offset too.
             Self::Visual => Some(lateness_to_clicks(time)? / rate),
-            Self::Hidden => {
-                let nearest = tempo.beat_to_time(tempo.time_to_beat(time).round());
-                Some((time - nearest) / rate + audio_offset)
-            }
+            Self::Hidden => Some(tempo.time_from_nearest_beat(time) / rate + audio_offset),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! What a game announces.
 
-use super::Act;
-
 /// The result of a note, or of a hold's tail.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Hit {
@@ -23,11 +21,14 @@ pub enum Event {
     /// A note has a result.
     Judged(Hit),
     /// A lane was pressed near no note.
-    Stray(usize),
+    Stray {
+        /// From 0.
+        lane: usize,
+        /// Whether it came in the warm-up, and so costs nothing.
+        is_free: bool,
+    },
     /// The event before this one emptied the gauge.
     LifeDepleted,
     /// Every note has a result.
     Finished,
-    /// A replay did what the player once did, which the picture and the music may want to follow.
-    Replayed(Act),
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::{Micros, micros, seconds};
-use crate::chart::Chart;
+use crate::chart::ChartView;
 use crate::rules::Selection;
 
 /// A note in one pass of a loop.
@@ -28,7 +28,7 @@ struct Loop {
 }
 
 impl Loop {
-    fn new(chart: &Chart, beats: [f64; 2], now: Micros) -> Self {
+    fn new(chart: ChartView, beats: [f64; 2], now: Micros) -> Self {
         let [start, end] = beats.map(|beat| micros(chart.tempo.beat_to_time(beat)));
         Self {
             beats,
@@ -62,12 +62,12 @@ impl Pending {
             .map(|looped| looped.start)
     }
 
-    pub fn is_spent(&self, chart: &Chart) -> bool {
+    pub fn is_spent(&self, chart: ChartView) -> bool {
         self.looped.is_none() && self.open.is_empty() && self.next >= chart.notes().len()
     }
 
     /// The earliest, which is at place 0.
-    pub fn first(&mut self, chart: &Chart) -> Option<Target> {
+    pub fn first(&mut self, chart: ChartView) -> Option<Target> {
         if self.open.is_empty() {
             self.open_next(chart);
         }
@@ -77,7 +77,7 @@ impl Pending {
     /// Those of a lane that are due in `times`, each with its place.
     pub fn within(
         &mut self,
-        chart: &Chart,
+        chart: ChartView,
         lane: usize,
         times: RangeInclusive<Micros>,
     ) -> Vec<(usize, Target)> {
@@ -98,13 +98,13 @@ impl Pending {
     }
 
     /// When a hold ends. A loop cuts it short.
-    pub fn end_of(&self, chart: &Chart, target: &Target) -> Micros {
+    pub fn end_of(&self, chart: ChartView, target: &Target) -> Micros {
         let end = micros(chart.end_time_of(&chart.notes()[target.note]));
         self.active_loop().map_or(end, |looped| end.min(looped.end))
             + target.pass * self.loop_length()
     }
 
-    pub fn skip_to(&mut self, chart: &Chart, time: Micros) {
+    pub fn skip_to(&mut self, chart: ChartView, time: Micros) {
         self.jumped_to = Some(time);
         if self.looped.is_some_and(|looped| time >= looped.end) {
             self.set_loop(chart, self.loop_beats(), time);
@@ -115,14 +115,14 @@ impl Pending {
         }
     }
 
-    pub fn rewind_to(&mut self, chart: &Chart, time: Micros) {
+    pub fn rewind_to(&mut self, chart: ChartView, time: Micros) {
         self.open.clear();
         (self.next, self.pass) = (chart.first_note_from(seconds(time)), 0);
         self.jumped_to = Some(time);
         self.set_loop(chart, self.loop_beats(), time);
     }
 
-    pub fn set_loop(&mut self, chart: &Chart, beats: Option<[f64; 2]>, now: Micros) {
+    pub fn set_loop(&mut self, chart: ChartView, beats: Option<[f64; 2]>, now: Micros) {
         if let Some(old) = self.looped.filter(|_| self.pass != 0) {
             let resumes_at = if self.pass > 0 { old.end } else { old.start };
             (self.next, self.pass) = (chart.first_note_from(seconds(resumes_at)), 0);
@@ -137,7 +137,7 @@ impl Pending {
     }
 
     /// Begins the next pass, and returns how far back that takes song time.
-    pub fn wrap(&mut self, chart: &Chart) -> Micros {
+    pub fn wrap(&mut self, chart: ChartView) -> Micros {
         if self.looped.is_some() {
             self.jumped_to = None;
             self.pass -= 1;
@@ -148,7 +148,7 @@ impl Pending {
     }
 
     /// Follows a change of tempo.
-    pub fn retime(&mut self, chart: &Chart) {
+    pub fn retime(&mut self, chart: ChartView) {
         self.looped = self.looped.map(|looped| Loop {
             is_behind: looped.is_behind,
             ..Loop::new(chart, looped.beats, 0)
@@ -167,7 +167,7 @@ impl Pending {
         self.looped.map_or(0, |looped| looped.end - looped.start)
     }
 
-    fn open_next(&mut self, chart: &Chart) -> bool {
+    fn open_next(&mut self, chart: ChartView) -> bool {
         loop {
             let note = chart
                 .notes()

@@ -12,7 +12,10 @@ use crate::playback::RATE_RANGE;
 use crate::rules::Rules;
 use crate::tempo::{BEAT_RANGE, TempoMap};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// The version of the judging itself. It rises with any change that could give an input another
+/// result, and the old ways stay for the replays that were played by them.
+pub(super) const JUDGING: u32 = 1;
 
 /// Why a replay cannot be played.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -151,9 +154,16 @@ fn fingerprint(notes: &[Note], tempo: &TempoMap) -> String {
 #[serde(deny_unknown_fields, expecting = "a replay")]
 pub struct Replay {
     version: Version<VERSION>,
+    /// Version 1 of the file does not say, and was judged by version 1.
+    #[serde(default = "first_judging")]
+    judging: u32,
     chart: ChartMark,
     rules: Rules,
     steps: Vec<Step>,
+}
+
+fn first_judging() -> u32 {
+    1
 }
 
 impl Replay {
@@ -161,6 +171,7 @@ impl Replay {
         let counts_beats = |step: &Step| matches!(step.act, Act::Edit(_) | Act::Loop(Some(_)));
         Self {
             version: Version,
+            judging: JUDGING,
             chart: ChartMark {
                 title: chart.info.title.clone(),
                 note_count: chart.notes().len(),
@@ -216,6 +227,13 @@ impl Replay {
     pub fn from_json(bytes: &[u8]) -> Result<Self, ReadError> {
         check_file_size(bytes.len() as u64)?;
         let replay: Self = json::read_versioned(bytes, VERSION)?;
+        if replay.judging > JUDGING {
+            return Err(ReadError::Newer {
+                version: replay.judging,
+                newest: JUDGING,
+            });
+        }
+        Invalid::unless_within("judging", replay.judging, 1..=JUDGING)?;
         replay.rules.check().map_err(|error| error.at("rules"))?;
         for (index, step) in replay.steps.iter().enumerate() {
             step.check()

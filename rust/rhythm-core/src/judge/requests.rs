@@ -4,14 +4,15 @@ use super::holds::Release;
 use super::{
     Act, Action, Event, Game, Micros, Outcome, Request, TraceLine, micros, pending, seconds,
 };
+use crate::chart::ChartView;
 
 impl Game {
     /// Judges a press or a release, after all that was due before it.
-    pub fn request(&mut self, request: Request) {
+    pub fn request(&mut self, chart: ChartView, request: Request) {
         self.has_begun = true;
         let refusal = if !self.trace.claim(request.id) {
             Some(Outcome::Repeated)
-        } else if self.is_replay() || self.plays_itself {
+        } else if self.is_replay || self.plays_itself {
             Some(Outcome::NotPlaying)
         } else {
             None
@@ -19,14 +20,14 @@ impl Game {
         if let Some(outcome) = refusal {
             return self.trace.push(TraceLine::new(request, outcome));
         }
-        while self.step(request.time) {}
+        self.advance(chart, request.time);
         let (lane, late) = (request.lane, self.now - request.time);
         let act = match request.action {
             Action::Press => Act::Press { lane, late },
             Action::Release => Act::Release { lane, late },
             Action::Grip => Act::Grip { lane },
         };
-        self.perform(act, request.id);
+        self.perform(chart, act, request.id);
     }
 
     /// Whether a request with this id would do nothing.
@@ -35,12 +36,9 @@ impl Game {
     }
 
     /// How late `time` is for the nearest note of a lane, judged or not, in real seconds.
-    pub fn error_to_nearest(&self, lane: usize, time: Micros) -> Option<f64> {
+    pub fn error_to_nearest(&self, chart: ChartView, lane: usize, time: Micros) -> Option<f64> {
         const LOOK_AROUND: usize = 256;
-        let (before, after) = self
-            .chart
-            .notes()
-            .split_at(self.chart.first_note_from(seconds(time)));
+        let (before, after) = chart.notes().split_at(chart.first_note_from(seconds(time)));
         let before = before
             .iter()
             .rev()
@@ -53,15 +51,15 @@ impl Game {
         let gaps = before
             .into_iter()
             .chain(after)
-            .map(|note| time - micros(self.chart.time_of(note)));
+            .map(|note| time - micros(chart.time_of(note)));
         gaps.min_by_key(|gap| gap.abs())
             .map(|gap| self.windows.error(gap))
     }
 
-    pub(super) fn press(&mut self, request: Request) {
+    pub(super) fn press(&mut self, chart: ChartView, request: Request) {
         let Request { lane, time, .. } = request;
         let reach = time - self.windows.late..=time + self.windows.early;
-        let candidates = self.pending.within(&self.chart, lane, reach);
+        let candidates = self.pending.within(chart, lane, reach);
         let chosen = pending::choose(&candidates, time, self.rules.selection);
         let mut line = TraceLine::new(request, Outcome::Stray);
         line.set_candidates(candidates.iter().map(|(_, target)| target.note));
@@ -74,10 +72,15 @@ impl Game {
             let (tier, error) = (self.windows.head_tier(gap), Some(self.windows.error(gap)));
             (line.note, line.error, line.outcome) =
                 (Some(target.note), error, Outcome::Judged(tier));
-            self.judge_head(target, tier, error);
+            self.judge_head(chart, target, tier, error);
         } else {
-            line.error = self.error_to_nearest(lane, time);
-            self.events.push_back(Event::Stray(lane));
+            line.error = self.error_to_nearest(chart, lane, time);
+            let first_note = chart
+                .notes()
+                .first()
+                .map(|note| micros(chart.time_of(note)));
+            let is_free = self.rules.free_warm_up && first_note.is_none_or(|due| time < due);
+            self.events.push_back(Event::Stray { lane, is_free });
         }
         self.trace.push(line);
     }

@@ -1,77 +1,69 @@
 //! How a game goes from one deadline or act to the next.
 
-use std::sync::Arc;
-
 use super::holds::Holds;
 use super::pending::Target;
 use super::replay::Step;
 use super::windows::Windows;
 use super::{Act, Action, BEFORE_ALL, Event, Game, Hit, Micros, Request};
+use crate::chart::ChartView;
 
 impl Game {
-    fn is_over(&self) -> bool {
-        // An empty chart waits for the song to start, by when it may have been given notes.
-        let has_started = self.now >= 0 || !self.chart.notes().is_empty();
-        let mut to_come = self.script.iter().flatten();
-        has_started
-            && self.pending.is_spent(&self.chart)
-            && self.holds.is_empty()
-            && !to_come.any(|step| step.act.can_add_notes())
+    /// When time alone will next decide something.
+    pub fn next_due(&mut self, chart: ChartView) -> Option<Micros> {
+        let song_starts = self.waits_for_song(chart).then_some(0);
+        self.next_deadline(chart).or(song_starts)
     }
 
-    /// Goes on to the next moment at which something happens. At `until` it returns false.
-    pub(super) fn step(&mut self, until: Micros) -> bool {
-        let due = self.next_due().filter(|due| *due <= until);
-        let is_next = |step: &Step| step.at <= until && due.is_none_or(|due| step.at < due);
-        if let Some(step) = self
-            .script
-            .as_mut()
-            .and_then(|script| script.pop_front_if(|step| is_next(step)))
-        {
-            self.now = self.now.max(step.at);
-            self.events.push_back(Event::Replayed(step.act.clone()));
-            self.perform(step.act, None);
-            return true;
+    /// Decides all that is due by `until`.
+    pub fn advance(&mut self, chart: ChartView, until: Micros) {
+        while let Some(due) = self.next_deadline(chart).filter(|due| *due < until) {
+            self.now = self.now.max(due);
+            self.settle(chart);
         }
-        self.now = self.now.max(due.unwrap_or(until));
-        self.settle();
-        due.is_some()
+        self.now = self.now.max(until);
+        self.settle(chart);
     }
 
-    fn next_due(&mut self) -> Option<Micros> {
-        let note = self.next_note_due();
-        note.into_iter()
-            .chain(self.holds.next_due(&self.windows))
-            .min()
+    /// An empty chart does not finish before the song starts, by when it may have been given notes.
+    fn waits_for_song(&self, chart: ChartView) -> bool {
+        self.now < 0 && chart.notes().is_empty()
     }
 
-    fn next_note_due(&mut self) -> Option<Micros> {
+    fn is_over(&self, chart: ChartView) -> bool {
+        !self.waits_for_song(chart)
+            && self.pending.is_spent(chart)
+            && self.holds.is_empty()
+            && self.acts_that_add_notes == 0
+    }
+
+    fn next_deadline(&mut self, chart: ChartView) -> Option<Micros> {
         let wait = if self.plays_itself {
             0
         } else {
             self.windows.late + 1
         };
-        self.pending
-            .first(&self.chart)
-            .map(|target| target.time + wait)
+        let note = self.pending.first(chart).map(|target| target.time + wait);
+        note.into_iter()
+            .chain(self.holds.next_due(&self.windows))
+            .min()
     }
 
     /// Gives a result to everything that is due by now, earliest first.
-    fn settle(&mut self) {
-        while let Some(due) = self.next_due().filter(|due| *due <= self.now) {
+    fn settle(&mut self, chart: ChartView) {
+        while let Some(due) = self.next_deadline(chart).filter(|due| *due <= self.now) {
             if let Some((note, was_held)) = self.holds.take_due(&self.windows, due) {
                 self.announce(note, was_held.then_some(0), None, true);
             } else if let Some(target) = self.pending.take(0) {
-                self.judge_head(target, self.plays_itself.then_some(0), None);
+                self.judge_head(chart, target, self.plays_itself.then_some(0), None);
             }
         }
-        if !self.has_finished && self.is_over() {
+        if !self.has_finished && self.is_over(chart) {
             self.has_finished = true;
             self.events.push_back(Event::Finished);
         }
     }
 
-    pub(super) fn perform(&mut self, act: Act, id: Option<i64>) {
+    pub(super) fn perform(&mut self, chart: ChartView, act: Act, id: Option<i64>) {
         self.steps.push(Step {
             at: self.now,
             act: act.clone(),
@@ -84,60 +76,62 @@ impl Game {
             time: now - late,
         };
         match act {
-            Act::Press { lane, late } => self.press(request(Action::Press, lane, late)),
+            Act::Press { lane, late } => self.press(chart, request(Action::Press, lane, late)),
             Act::Release { lane, late } => self.release(request(Action::Release, lane, late)),
             Act::Grip { lane } => self.grip(request(Action::Grip, lane, 0)),
             Act::Rate(rate) => self.windows = Windows::new(&self.rules, rate),
             Act::Auto(plays_itself) => self.plays_itself = plays_itself,
             Act::Skip(time) => {
-                self.pending.skip_to(&self.chart, time);
+                self.pending.skip_to(chart, time);
                 self.holds.skip_to(time);
             }
-            Act::Rewind(time) => self.rewind_to(time),
-            Act::Loop(beats) => self.pending.set_loop(&self.chart, beats, now),
-            Act::Wrap => self.wrap(),
-            Act::Edit(edit) => {
-                match Arc::make_mut(&mut self.chart).apply(&edit) {
-                    Ok(()) => self.pending.retime(&self.chart),
-                    // Its maker has been told, and a replay file could not hold a NaN.
-                    Err(_) => _ = self.steps.pop(),
-                }
-            }
+            Act::Rewind(time) => self.rewind_to(chart, time),
+            Act::Loop(beats) => self.pending.set_loop(chart, beats, now),
+            Act::Wrap => self.wrap(chart),
+            Act::Edit(_) => self.pending.retime(chart),
         }
         self.holds
-            .retime(|target| self.pending.end_of(&self.chart, target));
-        if self.has_finished && !self.pending.is_spent(&self.chart) {
-            // A listener may add a note as it hears of the last one.
+            .retime(|target| self.pending.end_of(chart, target));
+        if self.has_finished && !self.pending.is_spent(chart) {
+            // A handler of the last result may add a note.
             self.has_finished = false;
             self.events.retain(|event| *event != Event::Finished);
         }
-        self.settle();
+        self.settle(chart);
     }
 
-    fn rewind_to(&mut self, time: Micros) {
-        self.pending.rewind_to(&self.chart, time);
+    fn rewind_to(&mut self, chart: ChartView, time: Micros) {
+        self.pending.rewind_to(chart, time);
         self.holds = Holds::default();
-        self.now = BEFORE_ALL;
+        (self.now, self.latest_result) = (BEFORE_ALL, BEFORE_ALL);
     }
 
-    fn wrap(&mut self) {
+    fn wrap(&mut self, chart: ChartView) {
         if let Some(start) = self.pending.start_of_loop_behind() {
-            return self.rewind_to(start);
+            return self.rewind_to(chart, start);
         }
-        let length = self.pending.wrap(&self.chart);
+        let length = self.pending.wrap(chart);
         self.holds.wrap(length);
         self.now = (self.now - length).max(BEFORE_ALL);
+        self.latest_result = (self.latest_result - length).max(BEFORE_ALL);
     }
 
-    pub(super) fn judge_head(&mut self, target: Target, tier: Option<usize>, error: Option<f64>) {
+    pub(super) fn judge_head(
+        &mut self,
+        chart: ChartView,
+        target: Target,
+        tier: Option<usize>,
+        error: Option<f64>,
+    ) {
+        self.latest_result = self.latest_result.max(target.time);
         self.announce(target.note, tier, error, false);
-        if !self.chart.notes()[target.note].is_hold() {
+        if !chart.notes()[target.note].is_hold() {
             return;
         }
         match tier {
             Some(_) => self
                 .holds
-                .begin(target, self.pending.end_of(&self.chart, &target)),
+                .begin(target, self.pending.end_of(chart, &target)),
             None => self.announce(target.note, None, None, true),
         }
     }

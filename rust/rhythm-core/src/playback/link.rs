@@ -11,9 +11,9 @@ use super::sounds::{Samples, Sound};
 use super::timeline::Segment;
 use crate::clock::Mix;
 
-pub const MOST_SPARES: usize = 16;
+pub const MOST_PRELOADS: usize = 16;
 
-/// A stretch of song time to repeat. Each has a new serial, so that stale spares can be told.
+/// A stretch of song time to repeat. Each has a new serial, so that stale preloads can be told.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Loop {
     pub serial: u32,
@@ -96,7 +96,7 @@ impl<S> Bin<S> {
 
 pub struct MixerEnd<S> {
     pub commands: Consumer<Command<S>>,
-    pub spares: Consumer<(u32, S)>,
+    pub preloads: Consumer<(u32, S)>,
     pub mixes: Producer<Mix>,
     pub reports: Producer<Report>,
     pub bin: Bin<S>,
@@ -108,7 +108,7 @@ pub struct TransportEnd<S> {
     /// What did not fit in the queue, as happens when the device has stopped.
     backlog: VecDeque<Command<S>>,
     garbage: Consumer<Garbage<S>>,
-    pub spares: Producer<(u32, S)>,
+    pub preloads: Producer<(u32, S)>,
     pub mixes: Consumer<Mix>,
     pub reports: Consumer<Report>,
     pub mixed_until: MixedUntil,
@@ -134,7 +134,7 @@ impl<S> TransportEnd<S> {
 }
 
 pub fn pair<S>() -> (TransportEnd<S>, MixerEnd<S>) {
-    let (commands, spares) = (RingBuffer::new(64), RingBuffer::new(MOST_SPARES));
+    let (commands, preloads) = (RingBuffer::new(64), RingBuffer::new(MOST_PRELOADS));
     let (mixes, reports, garbage) = (
         RingBuffer::new(1024),
         RingBuffer::new(1024),
@@ -145,14 +145,14 @@ pub fn pair<S>() -> (TransportEnd<S>, MixerEnd<S>) {
         commands: commands.0,
         backlog: VecDeque::new(),
         garbage: garbage.1,
-        spares: spares.0,
+        preloads: preloads.0,
         mixes: mixes.1,
         reports: reports.1,
         mixed_until: mixed_until.clone(),
     };
     let mixer = MixerEnd {
         commands: commands.1,
-        spares: spares.1,
+        preloads: preloads.1,
         mixes: mixes.0,
         reports: reports.0,
         bin: Bin(garbage.0),

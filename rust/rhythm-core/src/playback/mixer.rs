@@ -2,7 +2,7 @@
 
 use super::link::{Command, Garbage, Loop, MixerEnd, Report};
 use super::sounds::SoundMixer;
-use super::timeline::{Segment, TurnKind};
+use super::timeline::{BoundaryKind, Segment};
 use super::voice::Voice;
 use super::{Frame, Song};
 use crate::clock::Mix;
@@ -17,7 +17,7 @@ pub struct Mixer<S> {
     output_time: f64,
     rate: f64,
     looped: Option<Loop>,
-    /// Spares with a lower serial are for loops that are over.
+    /// Preloads with a lower serial are for loops that are over.
     least_serial: u32,
     voice: Voice<S>,
     sounds: SoundMixer,
@@ -63,7 +63,7 @@ impl<S: Song> Mixer<S> {
     pub fn mix(&mut self, out: &mut [Frame]) {
         out.fill([0.0; 2]);
         for chunk in out.chunks_mut(CHUNK) {
-            let must_fade_out = self.obey();
+            let must_fade_out = self.take_commands();
             if self.is_running {
                 let silence = self.wait.min(chunk.len());
                 self.wait -= silence;
@@ -82,7 +82,7 @@ impl<S: Song> Mixer<S> {
     }
 
     /// Returns true at a command that would cut the sound, which waits for a fade.
-    fn obey(&mut self) -> bool {
+    fn take_commands(&mut self) -> bool {
         while let Ok(next) = self.link.commands.peek() {
             let cuts = matches!(next, Command::Load { .. } | Command::Halt);
             if cuts && self.is_running && self.wait == 0 && self.voice.run_time > 0.0 {
@@ -94,11 +94,11 @@ impl<S: Song> Mixer<S> {
         }
         while self
             .link
-            .spares
+            .preloads
             .peek()
-            .is_ok_and(|spare| spare.0 < self.least_serial)
+            .is_ok_and(|preload| preload.0 < self.least_serial)
         {
-            if let Ok((_, stale)) = self.link.spares.pop() {
+            if let Ok((_, stale)) = self.link.preloads.pop() {
                 self.link.bin.discard(Garbage::Song(stale));
             }
         }
@@ -183,7 +183,7 @@ impl<S: Song> Mixer<S> {
             }
             // A song that is going round has not ended, even if its loop outlasts the audio.
             if self.looped.is_none() && std::mem::take(&mut self.voice.has_run_out) {
-                self.report(Some(TurnKind::Ended));
+                self.report(Some(BoundaryKind::Ended));
             }
             self.voice.advance(length - mixed, self.mix_rate);
             out = rest;
@@ -203,14 +203,14 @@ impl<S: Song> Mixer<S> {
         );
         let is_ready = self
             .link
-            .spares
+            .preloads
             .peek()
-            .is_ok_and(|spare| spare.0 == looped.serial);
-        let spare = is_ready.then(|| self.link.spares.pop().ok()).flatten();
-        self.voice.has_run_out &= spare.is_none();
-        self.replace_song(spare.map(|(_, song)| song));
+            .is_ok_and(|preload| preload.0 == looped.serial);
+        let preload = is_ready.then(|| self.link.preloads.pop().ok()).flatten();
+        self.voice.has_run_out &= preload.is_none();
+        self.replace_song(preload.map(|(_, song)| song));
         self.voice.set_speed(self.rate, self.mix_rate);
-        self.report(Some(TurnKind::Wrapped { to: looped.start }));
+        self.report(Some(BoundaryKind::Wrapped { to: looped.start }));
     }
 
     fn replace_song(&mut self, song: Option<S>) {
@@ -219,12 +219,12 @@ impl<S: Song> Mixer<S> {
         }
     }
 
-    fn report(&mut self, turn: Option<TurnKind>) {
+    fn report(&mut self, boundary: Option<BoundaryKind>) {
         let segment = Segment {
             run_time: self.voice.run_time,
             song_time: self.voice.time(),
             speed: self.voice.step() * self.mix_rate,
-            turn,
+            boundary,
         };
         _ = self.link.reports.push(Report::Segment {
             take: self.voice.take,

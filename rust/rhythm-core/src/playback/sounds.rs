@@ -29,6 +29,8 @@ pub struct Sound {
     samples: Samples,
     /// Rises with each one scheduled, which tells the mixer what is new to it.
     serial: u64,
+    /// The serial of the latest request for it.
+    request: u64,
 }
 
 /// The game's list of all the sounds, of which the mixer gets the near ones.
@@ -37,6 +39,8 @@ pub struct SoundList {
     /// By time and by the samples' address, so that a repeated request does not double a sound.
     sounds: BTreeMap<(Micros, usize), Sound>,
     serial: u64,
+    /// The requests up to this serial were for the song under way.
+    claimed: u64,
     /// For an ordinary beat, and for the first of a bar.
     clicks: Option<[Samples; 2]>,
     /// The song time around which the mixer's list is up to date.
@@ -58,9 +62,20 @@ impl SoundList {
                 gain,
                 samples,
                 serial,
+                request: self.serial,
             },
         );
         self.outdate();
+    }
+
+    pub fn claim(&mut self) {
+        self.claimed = self.serial;
+    }
+
+    /// Forgets the sounds of the last song, and claims the rest for the new one.
+    pub fn begin_song(&mut self) {
+        self.sounds.retain(|_, sound| sound.request > self.claimed);
+        self.claim();
     }
 
     pub fn clear(&mut self) {
@@ -128,13 +143,14 @@ impl SoundList {
                 gain: 1.0,
                 samples: Arc::clone(&clicks[usize::from(tempo.starts_bar(beat as f64))]),
                 serial: 0,
+                request: 0,
             }));
         }
         sounds
     }
 }
 
-struct Ringing {
+struct Sounding {
     samples: Samples,
     gain: f32,
     /// Negative before it begins.
@@ -146,7 +162,7 @@ pub struct SoundMixer {
     /// By time.
     near: Vec<Sound>,
     newest: u64,
-    ringing: Vec<Ringing>,
+    sounding: Vec<Sounding>,
 }
 
 impl Default for SoundMixer {
@@ -154,7 +170,7 @@ impl Default for SoundMixer {
         Self {
             near: Vec::new(),
             newest: 0,
-            ringing: Vec::with_capacity(MOST_AT_ONCE),
+            sounding: Vec::with_capacity(MOST_AT_ONCE),
         }
     }
 }
@@ -166,16 +182,16 @@ impl SoundMixer {
         for sound in near.iter().filter(|sound| sound.serial > known) {
             self.newest = self.newest.max(sound.serial);
             if sound.time >= recent && voice.frames_until(sound.time) < 0 {
-                ring(&mut self.ringing, sound, 0, bin);
+                start_sound(&mut self.sounding, sound, 0, bin);
             }
         }
         bin.discard(Garbage::Sounds(std::mem::replace(&mut self.near, near)));
     }
 
     pub fn silence<S>(&mut self, bin: &mut Bin<S>) {
-        self.ringing
+        self.sounding
             .drain(..)
-            .for_each(|ringing| bin.discard(Garbage::Samples(ringing.samples)));
+            .for_each(|sounding| bin.discard(Garbage::Samples(sounding.samples)));
     }
 
     /// Adds to the frames that `voice` is about to pass.
@@ -188,38 +204,38 @@ impl SoundMixer {
             .iter()
             .take_while(|sound| voice.frames_until(sound.time) < length)
         {
-            ring(
-                &mut self.ringing,
+            start_sound(
+                &mut self.sounding,
                 sound,
                 voice.frames_until(sound.time),
                 bin,
             );
         }
-        for ringing in &mut self.ringing {
-            let frames = out.iter_mut().skip((-ringing.position).max(0) as usize);
+        for sounding in &mut self.sounding {
+            let frames = out.iter_mut().skip((-sounding.position).max(0) as usize);
             for (frame, sample) in frames.zip(
-                ringing
+                sounding
                     .samples
                     .iter()
-                    .skip(ringing.position.max(0) as usize),
+                    .skip(sounding.position.max(0) as usize),
             ) {
-                *frame = [0, 1].map(|side| frame[side] + sample[side] * ringing.gain);
+                *frame = [0, 1].map(|side| frame[side] + sample[side] * sounding.gain);
             }
-            ringing.position += length;
+            sounding.position += length;
         }
-        for ended in self.ringing.extract_if(.., |ringing| {
-            ringing.position >= ringing.samples.len() as i64
+        for ended in self.sounding.extract_if(.., |sounding| {
+            sounding.position >= sounding.samples.len() as i64
         }) {
             bin.discard(Garbage::Samples(ended.samples));
         }
     }
 }
 
-fn ring<S>(ringing: &mut Vec<Ringing>, sound: &Sound, delay: i64, bin: &mut Bin<S>) {
-    if ringing.len() == MOST_AT_ONCE {
-        bin.discard(Garbage::Samples(ringing.remove(0).samples));
+fn start_sound<S>(sounding: &mut Vec<Sounding>, sound: &Sound, delay: i64, bin: &mut Bin<S>) {
+    if sounding.len() == MOST_AT_ONCE {
+        bin.discard(Garbage::Samples(sounding.remove(0).samples));
     }
-    ringing.push(Ringing {
+    sounding.push(Sounding {
         samples: Arc::clone(&sound.samples),
         gain: sound.gain,
         position: -delay,

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-/// What the song did, apart from running on.
+/// What happens at a [`Boundary`].
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum TurnKind {
+pub enum BoundaryKind {
     /// A loop went back.
     Wrapped {
         /// The song time of its start.
@@ -14,13 +14,13 @@ pub enum TurnKind {
     Ended,
 }
 
-/// A turn that has been heard.
+/// A point, once it has been heard, at which the audio does not simply run on.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Turn {
+pub struct Boundary {
     /// The song time just before it.
     pub time: f64,
     /// What it was.
-    pub kind: TurnKind,
+    pub kind: BoundaryKind,
 }
 
 /// A straight stretch of song time, which lasts until the next.
@@ -29,7 +29,7 @@ pub struct Segment {
     pub run_time: f64,
     pub song_time: f64,
     pub speed: f64,
-    pub turn: Option<TurnKind>,
+    pub boundary: Option<BoundaryKind>,
 }
 
 impl Segment {
@@ -49,17 +49,14 @@ pub struct Timeline {
     pub song_time: f64,
     /// Whether its first sound has yet to be heard.
     pub is_waiting: bool,
-    pub turns: VecDeque<Turn>,
+    pub boundaries: VecDeque<Boundary>,
     halted_at: f64,
-    /// Song time stands still rather than go back, when it has been nudged.
-    least_song_time: f64,
 }
 
 impl Timeline {
     pub fn new(song_time: f64) -> Self {
         Self {
             song_time,
-            least_song_time: song_time,
             is_waiting: true,
             ..Self::default()
         }
@@ -73,7 +70,7 @@ impl Timeline {
         (self.lag, self.halted_at) = (None, self.run_time);
     }
 
-    pub fn hear(&mut self, output_time: f64) {
+    pub fn advance_to(&mut self, output_time: f64) {
         let Some(run_time) = self.lag.map(|lag| output_time - lag) else {
             return;
         };
@@ -92,15 +89,15 @@ impl Timeline {
                 .segments
                 .pop_front()
                 .map_or(next.song_time, |last| last.at(next.run_time));
-            self.least_song_time = match next.turn {
-                Some(TurnKind::Wrapped { to }) => to,
-                _ if next.song_time < time => time,
-                _ => self.least_song_time,
-            };
-            self.turns.extend(next.turn.map(|kind| Turn { time, kind }));
+            if let Some(BoundaryKind::Wrapped { to }) = next.boundary {
+                self.song_time = to;
+            }
+            self.boundaries
+                .extend(next.boundary.map(|kind| Boundary { time, kind }));
         }
         if let Some(segment) = self.segments.front() {
-            self.song_time = segment.at(self.run_time).max(self.least_song_time);
+            // A nudge, a slower rate or a larger offset makes the song wait, and never go back.
+            self.song_time = segment.at(self.run_time).max(self.song_time);
         }
     }
 

@@ -4,9 +4,9 @@ mod readings;
 mod settings;
 
 use super::link::{self, Command, Loop, TransportEnd};
+use super::preloads::Preloads;
 use super::sounds::SoundList;
-use super::spares::Spares;
-use super::timeline::{Timeline, Turn, TurnKind};
+use super::timeline::Timeline;
 use super::{Mixer, Source};
 use crate::clock::DeviceClock;
 use crate::tempo::TempoMap;
@@ -23,7 +23,7 @@ pub enum State {
     Paused,
 }
 
-/// Controls a [`Mixer`]. Its readings are those of the last [`listen`](Self::listen).
+/// Controls a [`Mixer`]. Its readings are those of the last [`read_clock`](Self::read_clock).
 pub struct Transport<F: Source> {
     link: Option<TransportEnd<F::Song>>,
     clock: DeviceClock,
@@ -43,7 +43,7 @@ pub struct Transport<F: Source> {
     is_nudging: bool,
     loop_beats: Option<[f64; 2]>,
     loop_serial: u32,
-    spares: Spares<F>,
+    preloads: Preloads<F>,
     sounds: SoundList,
 }
 
@@ -66,7 +66,7 @@ impl<F: Source> Default for Transport<F> {
             is_nudging: false,
             loop_beats: None,
             loop_serial: 0,
-            spares: Spares::default(),
+            preloads: Preloads::default(),
             sounds: SoundList::default(),
         }
     }
@@ -87,13 +87,23 @@ impl<F: Source> Transport<F> {
 
     /// Lets go of the mixer. Song time stands still until there is another.
     pub fn disconnect(&mut self) {
-        (self.link, self.clock, self.spares) = Default::default();
+        (self.link, self.clock, self.preloads) = Default::default();
         (self.heard, self.count_in_until) = (-self.offset, f64::MIN);
     }
 
-    /// Plays from a song time, which may be negative.
+    /// Starts a song from a song time, which may be negative.
     pub fn play(&mut self, time: f64) {
-        self.state = State::Playing;
+        self.start(State::Playing, time);
+    }
+
+    /// Starts a song that waits at a song time for [`resume`](Self::resume).
+    pub fn play_paused(&mut self, time: f64) {
+        self.start(State::Paused, time);
+    }
+
+    fn start(&mut self, state: State, time: f64) {
+        self.state = state;
+        self.sounds.begin_song();
         self.seek(time);
     }
 
@@ -161,8 +171,8 @@ impl<F: Source> Transport<F> {
         let Some(link) = &mut self.link else { return };
         link.flush();
         if let (Some(source), Some(looped), false) = (&self.source, looped, is_stopped) {
-            self.spares
-                .refill(&mut link.spares, source, looped, self.rate);
+            self.preloads
+                .refill(&mut link.preloads, source, looped, self.rate);
         }
     }
 
@@ -175,10 +185,7 @@ impl<F: Source> Transport<F> {
             .filter(|_| self.state != State::Stopped && self.link.is_some());
         let song = source.map(|source| source.open(time.max(0.0)));
         if matches!(song, Some(None)) {
-            self.timeline.turns.push_back(Turn {
-                time,
-                kind: TurnKind::Ended,
-            });
+            self.add_end(time);
         }
         self.send(Command::Load {
             take: self.take,
@@ -199,7 +206,7 @@ impl<F: Source> Transport<F> {
 
     fn send_loop(&mut self) {
         self.loop_serial += 1;
-        // The mixer wraps at once if it is past the end, so the spare goes first.
+        // The mixer wraps at once if it is past the end, so the preload goes first.
         self.supply();
         self.send(Command::Loop {
             serial: self.loop_serial,

@@ -1,7 +1,7 @@
 //! A chart's notes and cues, as they come into view and fall due.
 
 use super::travel::Travel;
-use crate::chart::{Chart, is_at_or_after};
+use crate::chart::{ChartView, is_at_or_after};
 
 /// Something that a chart announces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,12 +60,12 @@ impl Feed {
     }
 
     /// Takes up a chart's scroll speeds, which is needed again when its tempo has changed.
-    pub fn follow(&mut self, chart: &Chart) {
+    pub fn follow(&mut self, chart: ChartView) {
         self.travel = Travel::of(chart);
     }
 
     /// Goes on from `time`, whether that is earlier or later.
-    pub fn restart(&mut self, chart: &Chart, time: f64) {
+    pub fn restart(&mut self, chart: ChartView, time: f64) {
         *self = Self {
             lead_time: self.lead_time,
             ignores_scroll_speeds: self.ignores_scroll_speeds,
@@ -76,7 +76,7 @@ impl Feed {
     }
 
     /// Passes over all before `time`. The notes that are in view there appear anew.
-    pub fn skip_to(&mut self, chart: &Chart, time: f64) {
+    pub fn skip_to(&mut self, chart: ChartView, time: f64) {
         self.reached = self.reached.max(chart.first_note_from(time));
         self.appeared = self.reached;
         let cues = chart
@@ -87,7 +87,7 @@ impl Feed {
 
     /// The earliest thing that is due by `until`, with its time. Nothing from `end` on is announced.
     /// It stays so until it is [taken](Self::take).
-    pub fn peek(&self, chart: &Chart, until: f64, end: Option<f64>) -> Option<(f64, Due)> {
+    pub fn peek(&self, chart: ChartView, until: f64, end: Option<f64>) -> Option<(f64, Due)> {
         let time_of = |beat: Option<f64>| {
             let time = chart.tempo.beat_to_time(beat?);
             end.is_none_or(|end| !is_at_or_after(time, end))
@@ -115,7 +115,7 @@ impl Feed {
     }
 
     /// Moves past what [`peek`](Self::peek) gave.
-    pub fn take(&mut self, chart: &Chart, due: Due) {
+    pub fn take(&mut self, chart: ChartView, due: Due) {
         self.has_finished = due == Due::Finished;
         let passed = match due {
             Due::Appeared(index) => return self.appeared = index + 1,

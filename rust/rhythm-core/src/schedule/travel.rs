@@ -1,6 +1,6 @@
 //! How far notes have travelled by a song time, in seconds at the usual speed.
 
-use crate::chart::Chart;
+use crate::chart::ChartView;
 
 #[derive(Debug, Clone, Copy)]
 struct Stretch {
@@ -20,7 +20,7 @@ impl Stretch {
 pub struct Travel(Vec<Stretch>);
 
 impl Travel {
-    pub fn of(chart: &Chart) -> Self {
+    pub fn of(chart: ChartView) -> Self {
         let mut stretches: Vec<Stretch> = Vec::with_capacity(chart.scroll_speeds().len());
         for change in chart.scroll_speeds() {
             let time = chart.tempo.beat_to_time(change.beat);

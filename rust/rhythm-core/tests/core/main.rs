@@ -12,6 +12,7 @@ mod input;
 mod judge;
 mod library;
 mod playback;
+mod playthrough;
 mod profile;
 mod rules;
 mod schedule;

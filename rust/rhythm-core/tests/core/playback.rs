@@ -1,7 +1,8 @@
-//! A transport and its mixer on a simulated device, checked against the samples that come out.
+//! A song and its mixer on a simulated device, checked against the samples that come out.
 
 mod follower;
+mod host;
 mod loops;
-mod rig;
+pub mod rig;
 mod sounds;
 mod transport;

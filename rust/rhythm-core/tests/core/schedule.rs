@@ -88,8 +88,8 @@ fn fed() -> (Feed, Chart) {
 
 fn due(feed: &mut Feed, chart: &Chart, until: f64, end: Option<f64>) -> Vec<(f64, Due)> {
     let next = || {
-        feed.peek(chart, until, end)
-            .inspect(|(_, due)| feed.take(chart, *due))
+        feed.peek(chart.view(), until, end)
+            .inspect(|(_, due)| feed.take(chart.view(), *due))
     };
     std::iter::from_fn(next).collect()
 }
@@ -121,12 +121,12 @@ fn a_chart_is_announced_in_order_and_finishes_after_its_longest_hold() {
 #[test]
 fn a_skip_is_silent_and_a_restart_announces_again_up_to_a_loops_end() {
     let (mut feed, chart) = fed();
-    feed.skip_to(&chart, 3.0);
+    feed.skip_to(chart.view(), 3.0);
     assert_eq!(
         due(&mut feed, &chart, 99.0, None),
         [(2.0, Appeared(1)), (4.0, Reached(1)), (4.0, Finished)]
     );
-    feed.restart(&chart, 1.0);
+    feed.restart(chart.view(), 1.0);
     assert_eq!(
         due(&mut feed, &chart, 99.0, Some(4.0)),
         [(-1.0, Appeared(0)), (1.0, Reached(0)), (2.0, Due::Cue(0))]

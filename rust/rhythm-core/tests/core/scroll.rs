@@ -10,7 +10,7 @@ fn fed(speeds: &[(f64, f64)]) -> (Feed, Chart) {
         chart.add_scroll_speed(ScrollSpeed { beat, speed }).unwrap();
     }
     let mut feed = Feed::new(2.0);
-    feed.restart(&chart, 0.0);
+    feed.restart(chart.view(), 0.0);
     (feed, chart)
 }
 
@@ -30,11 +30,14 @@ fn a_note_appears_where_its_progress_is_0_and_is_reached_on_time() {
             [0.0, at_5, 1.0]
         );
         assert_eq!(
-            feed.peek(&chart, 9.0, None),
+            feed.peek(chart.view(), 9.0, None),
             Some((appears, Due::Appeared(0)))
         );
-        feed.take(&chart, Due::Appeared(0));
-        assert_eq!(feed.peek(&chart, 9.0, None), Some((6.0, Due::Reached(0))));
+        feed.take(chart.view(), Due::Appeared(0));
+        assert_eq!(
+            feed.peek(chart.view(), 9.0, None),
+            Some((6.0, Due::Reached(0)))
+        );
     }
 }
 
@@ -42,10 +45,10 @@ fn a_note_appears_where_its_progress_is_0_and_is_reached_on_time() {
 fn speeds_can_be_ignored_and_follow_a_new_tempo() {
     let (mut feed, mut chart) = fed(&[(4.0, 0.5)]);
     chart.tempo = TempoMap::steady(120.0, 0.0).unwrap();
-    feed.follow(&chart);
+    feed.follow(chart.view());
     assert_eq!(feed.appears_at(3.0), 0.5);
     feed.ignores_scroll_speeds = true;
-    feed.restart(&chart, 0.0);
+    feed.restart(chart.view(), 0.0);
     assert_eq!((feed.appears_at(3.0), feed.progress(3.0, 2.0)), (1.0, 0.5));
 }
 

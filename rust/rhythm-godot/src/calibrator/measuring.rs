@@ -83,20 +83,20 @@ impl Calibrator {
             return;
         }
         self.base_mut().set_process_internal(false);
-        if let Some(mut judge) = self.get_judge().filter(|_| self.mode == Mode::Hidden) {
-            judge.bind_mut().press_watcher = None;
+        if let Some((handler, mut judge)) = self.press_handler.take().zip(self.get_judge()) {
+            judge.disconnect("lane_pressed", &handler);
         }
-        if let Some((loan, mut conductor)) = self.loan.take().zip(self.get_conductor()) {
-            conductor.bind_mut().take_back(loan);
+        if let Some((settings, conductor)) = self.song_settings.take().zip(self.get_conductor()) {
+            conductor.bind().song.with(|song| song.end_clicks(settings));
         }
     }
 
     pub(super) fn was_conductor_taken_over(&self) -> bool {
-        let is_kept = |loan| {
+        let is_kept = |settings| {
             self.get_conductor()
-                .is_some_and(|node| node.bind().is_lent(loan))
+                .is_some_and(|node| node.bind().song.with(|song| song.is_clicking(settings)))
         };
-        self.loan.as_ref().is_some_and(|loan| !is_kept(loan))
+        self.song_settings.as_ref().is_some_and(|it| !is_kept(it))
     }
 
     pub(super) fn fail_as_interrupted(mut this: Gd<Self>) {
@@ -112,7 +112,7 @@ impl Calibrator {
             Self::load_offsets(this.clone());
         }
         // After a stall the clock and the clicks go on together.
-        if this.is_instance_valid() && this.bind().loan.is_some() && reason != "stalled" {
+        if this.is_instance_valid() && this.bind().song_settings.is_some() && reason != "stalled" {
             Self::fail_as_interrupted(this);
         }
     }
@@ -124,35 +124,44 @@ impl Calibrator {
         self.base_mut().set_process_internal(true);
         let Some(lead_in) = self.mode.lead_in() else {
             if let Some(mut judge) = self.get_judge() {
-                judge.bind_mut().press_watcher = Some(self.callback(Self::count_press));
+                let handler = self.callback(Self::count_press);
+                judge.connect("lane_pressed", &handler);
+                self.press_handler = Some(handler);
             }
             return;
         };
-        if let Some((tempo, mut conductor)) =
-            click_tempo().or_report(CLASS).zip(self.get_conductor())
-        {
+        if let Some((tempo, conductor)) = click_tempo().or_report(CLASS).zip(self.get_conductor()) {
             let has_clicks = self.mode == Mode::Audio;
-            self.loan = Some(conductor.bind_mut().lend(tempo, -lead_in, has_clicks));
+            let song = conductor.bind().song.clone();
+            self.song_settings =
+                Some(song.with(|song| song.start_clicks(tempo, -lead_in, has_clicks)));
         }
     }
 
     fn lateness_now(&self) -> Option<f64> {
-        let mut conductor = self
+        let conductor = self
             .get_conductor()
             .filter(|_| self.is_measuring() && !self.was_conductor_taken_over())?;
-        let mut conductor = conductor.bind_mut();
-        conductor.listen();
-        let moment = Some(conductor.input_moment()).filter(|moment| !moment.stands_still)?;
-        let (time, rate) = (moment.song_time, moment.conditions.rate);
-        let offset = conductor.get_audio_offset();
-        self.mode.lateness(time, rate, offset, conductor.tempo())
+        conductor.bind().song.with(|song| {
+            let (time, transport) = (song.input_song_time()?, song.transport());
+            self.mode.lateness(
+                time,
+                transport.rate(),
+                transport.offset(),
+                transport.tempo(),
+            )
+        })
     }
 
-    /// `error` is the judge's, which has both offsets taken off.
-    fn count_press(mut this: Gd<Self>, error: f64) {
-        if this.bind().is_measuring() && this.bind().mode == Mode::Hidden {
-            let cancelled = this.bind().get_audio_offset() + this.bind().get_input_offset();
-            Self::count(&mut this, error + cancelled);
+    fn count_press(mut this: Gd<Self>, _lane: i64) {
+        let error = this.bind().get_judge().and_then(|judge| {
+            let judge = judge.bind();
+            judge.song.with(|song| song.last_press_error(judge.id))
+        });
+        if let Some(error) = error {
+            // The judge has taken both offsets off.
+            let offsets = this.bind().get_audio_offset() + this.bind().get_input_offset();
+            Self::count(&mut this, error + offsets);
         }
     }
 

@@ -40,7 +40,7 @@ impl Calibrator {
     pub(super) fn get_input_offset(&self) -> f64 {
         let stored = || stored::offsets().unwrap_or_default().input;
         self.get_judge()
-            .map_or_else(stored, |node| node.bind().input_offset)
+            .map_or_else(stored, |node| node.bind().get_input_offset())
     }
 
     /// Puts offsets that the player chose into effect, and stores them. Each is from -2 to 2.
@@ -107,7 +107,7 @@ impl Calibrator {
         let Some(mut judge) = self.get_judge() else {
             return;
         };
-        self.scene_offsets.input = judge.bind().input_offset;
+        self.scene_offsets.input = judge.bind().get_input_offset();
         if let Some(offsets) = stored::offsets() {
             judge.bind_mut().set_input_offset(offsets.input);
         }

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use godot::classes::FileAccess;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::LiveEdit;
 use rhythm_core::edit::Editor;
 use rhythm_core::files::names::first_free;
 
@@ -81,12 +80,13 @@ impl RhythmChartDraft {
 
     /// Gives the chart's tempo map to `conductor`.
     #[func]
-    fn give_tempo(&self, mut conductor: Gd<Conductor>) {
+    fn give_tempo(&self, conductor: Gd<Conductor>) {
         let tempo = &self.editor.chart().tempo;
-        if conductor.bind().tempo() != tempo {
-            let edit = LiveEdit::Retime(Box::new(tempo.clone()));
-            conductor.bind_mut().edit_tempo(&edit);
-        }
+        conductor.bind().song.with(|song| {
+            if song.tempo() != tempo {
+                song.set_tempo(tempo.clone());
+            }
+        });
     }
 
     /// The first path that no file has, of `stem.rchart`, `stem-2.rchart` and so on.

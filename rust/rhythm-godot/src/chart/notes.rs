@@ -9,7 +9,7 @@ use crate::data::{ScriptDictionary, from_dictionary, to_dictionary};
 use crate::report::OrReport;
 
 /// The note at an index from a script, or nothing once the refusal has been logged under `place`.
-pub fn note_at<'a>(chart: &'a Chart, index: i64, place: &str) -> Option<&'a Note> {
+fn note_at<'a>(chart: &'a Chart, index: i64, place: &str) -> Option<&'a Note> {
     chart.note(index).or_report(place)
 }
 

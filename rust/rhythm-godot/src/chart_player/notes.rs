@@ -1,10 +1,11 @@
 //! The methods of `ChartPlayer` that read and extend its copy of the chart.
 
 use godot::prelude::*;
-use rhythm_core::chart::{Chart, LiveEdit, Note};
+use rhythm_core::Invalid;
+use rhythm_core::chart::{ChartView, Note};
 
 use super::ChartPlayer;
-use crate::chart::{data_of, note_at};
+use crate::chart::data_of;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -12,82 +13,81 @@ impl ChartPlayer {
     /// How far a note has come: 0 as it appears, 1 when it is due, and more once it is past. It
     /// follows the chart's scroll speeds, unless [member ignore_scroll_speeds] is on.
     #[func]
-    fn get_progress(&mut self, note_index: i64) -> f64 {
-        let time = self.read(note_index, "ChartPlayer.get_progress", Chart::time_of);
-        time.map_or(0.0, |time| self.progress(time))
+    fn get_progress(&self, note_index: i64) -> f64 {
+        self.progress("ChartPlayer.get_progress", |chart| {
+            Ok(chart.time_of(chart.note(note_index)?))
+        })
     }
 
     /// As [method get_progress], for the end of a hold.
     #[func]
-    fn get_end_progress(&mut self, note_index: i64) -> f64 {
-        let time = self.read(
-            note_index,
-            "ChartPlayer.get_end_progress",
-            Chart::end_time_of,
-        );
-        time.map_or(0.0, |time| self.progress(time))
+    fn get_end_progress(&self, note_index: i64) -> f64 {
+        self.progress("ChartPlayer.get_end_progress", |chart| {
+            Ok(chart.end_time_of(chart.note(note_index)?))
+        })
     }
 
     /// As [method get_progress], for something of your own that is due at `song_time`, such as a
     /// bar line.
     #[func]
-    fn get_progress_at(&mut self, song_time: f64) -> f64 {
-        self.copy();
-        self.progress(song_time)
+    fn get_progress_at(&self, song_time: f64) -> f64 {
+        self.progress("ChartPlayer.get_progress_at", |_| Ok(song_time))
     }
 
     /// Adds a note to the end of the copy, as it plays or just before its first [method play].
     /// Returns its index, or -1 if it is refused, as a beat before the last note's is.
     #[func]
-    fn append_note(&mut self, beat: f64, lane: i64, #[opt(default = 0.0)] length: f64) -> i64 {
-        let index = self.get_note_count();
-        let lane = self.copy().check_lane(lane);
-        let outcome = lane.and_then(|lane| self.edit(&LiveEdit::Append { beat, lane, length }));
-        outcome
+    fn append_note(&self, beat: f64, lane: i64, #[opt(default = 0.0)] length: f64) -> i64 {
+        let index = self
+            .song
+            .with(|song| song.append_note(self.id, beat, lane, length));
+        index
             .or_report("ChartPlayer.append_note")
-            .map_or(-1, |()| index)
+            .map_or(-1, |index| index as i64)
     }
 
     /// How many lanes the chart has.
     #[func]
-    pub fn get_lane_count(&mut self) -> i64 {
-        self.copy().lanes() as i64
+    pub fn get_lane_count(&self) -> i64 {
+        self.view(|chart| chart.lanes() as i64).unwrap_or(0)
     }
 
     /// How many notes the copy has, appended ones included.
     #[func]
-    fn get_note_count(&mut self) -> i64 {
-        self.copy().notes().len() as i64
+    fn get_note_count(&self) -> i64 {
+        self.view(|chart| chart.notes().len() as i64).unwrap_or(0)
     }
 
     /// The song time at which a note is due, after any change of tempo in play.
     #[func]
-    fn get_note_time(&mut self, note_index: i64) -> f64 {
-        self.read(note_index, "ChartPlayer.get_note_time", Chart::time_of)
-            .unwrap_or(0.0)
+    fn get_note_time(&self, note_index: i64) -> f64 {
+        self.read(note_index, "ChartPlayer.get_note_time", |chart, note| {
+            chart.time_of(note)
+        })
+        .unwrap_or(0.0)
     }
 
     /// The song time at which a hold ends. A tap ends when it is due.
     #[func]
-    fn get_note_end_time(&mut self, note_index: i64) -> f64 {
+    fn get_note_end_time(&self, note_index: i64) -> f64 {
         self.read(
             note_index,
             "ChartPlayer.get_note_end_time",
-            Chart::end_time_of,
+            |chart, note| chart.end_time_of(note),
         )
         .unwrap_or(0.0)
     }
 
     /// See [method RhythmChart.get_note_beat].
     #[func]
-    fn get_note_beat(&mut self, note_index: i64) -> f64 {
+    fn get_note_beat(&self, note_index: i64) -> f64 {
         self.read(note_index, "ChartPlayer.get_note_beat", |_, note| note.beat)
             .unwrap_or(0.0)
     }
 
     /// See [method RhythmChart.get_note_lane].
     #[func]
-    fn get_note_lane(&mut self, note_index: i64) -> i64 {
+    fn get_note_lane(&self, note_index: i64) -> i64 {
         self.read(note_index, "ChartPlayer.get_note_lane", |_, note| {
             note.lane as i64
         })
@@ -96,7 +96,7 @@ impl ChartPlayer {
 
     /// See [method RhythmChart.get_note_length].
     #[func]
-    fn get_note_length(&mut self, note_index: i64) -> f64 {
+    fn get_note_length(&self, note_index: i64) -> f64 {
         self.read(note_index, "ChartPlayer.get_note_length", |_, note| {
             note.length
         })
@@ -105,7 +105,7 @@ impl ChartPlayer {
 
     /// See [method RhythmChart.get_note_kind].
     #[func]
-    fn get_note_kind(&mut self, note_index: i64) -> StringName {
+    fn get_note_kind(&self, note_index: i64) -> StringName {
         self.read(note_index, "ChartPlayer.get_note_kind", |_, note| {
             note.kind().into()
         })
@@ -114,7 +114,7 @@ impl ChartPlayer {
 
     /// See [method RhythmChart.get_note_data].
     #[func]
-    fn get_note_data(&mut self, note_index: i64) -> VarDictionary {
+    fn get_note_data(&self, note_index: i64) -> VarDictionary {
         self.read(note_index, "ChartPlayer.get_note_data", |_, note| {
             data_of(note)
         })
@@ -123,20 +123,28 @@ impl ChartPlayer {
 }
 
 impl ChartPlayer {
-    fn read<T>(
-        &mut self,
-        index: i64,
-        place: &str,
-        value: impl FnOnce(&Chart, &Note) -> T,
-    ) -> Option<T> {
-        let chart = self.copy();
-        note_at(chart, index, place).map(|note| value(chart, note))
+    fn view<T>(&self, read: impl FnOnce(ChartView) -> T) -> Option<T> {
+        self.song
+            .with(|song| song.read_chart(self.id, |chart, _| read(chart)))
     }
 
-    fn progress(&self, time: f64) -> f64 {
-        let now = self
-            .get_conductor()
-            .map_or(0.0, |mut conductor| conductor.bind_mut().get_song_time());
-        self.feed.progress(time, now)
+    fn read<T>(
+        &self,
+        index: i64,
+        place: &str,
+        value: impl FnOnce(ChartView, &Note) -> T,
+    ) -> Option<T> {
+        self.view(|chart| chart.note(index).map(|note| value(chart, note)))?
+            .or_report(place)
+    }
+
+    fn progress(&self, place: &str, due: impl FnOnce(ChartView) -> Result<f64, Invalid>) -> f64 {
+        let progress = self.song.with(|song| {
+            let now = song.song_time();
+            song.read_chart(self.id, |chart, feed| {
+                due(chart).map(|due| feed.progress(due, now))
+            })
+        });
+        progress.and_then(|it| it.or_report(place)).unwrap_or(0.0)
     }
 }

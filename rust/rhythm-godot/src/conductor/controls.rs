@@ -4,12 +4,13 @@ use godot::classes::AudioStream;
 use godot::global::db_to_linear;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::is_at_or_after;
 use rhythm_core::playback::State;
+use rhythm_core::playthrough::{Playthrough, Start};
 use rhythm_core::tempo::TIME_RANGE;
 
-use super::{Cause, Conductor, Notice, StartUp, check_volume};
+use super::{Conductor, check_volume};
 use crate::audio::{SongSource, SoundCache};
+use crate::playthrough::{Song, check_thread};
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -17,61 +18,49 @@ impl Conductor {
     /// Starts the song at once, at `from` less [member lead_in]. One that is under way is stopped
     /// first.
     #[func(gd_self)]
-    fn play(this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
+    fn play(mut this: Gd<Self>, #[opt(default = 0.0)] from: f64) {
         let from = Invalid::unless_within("from", from, TIME_RANGE);
-        if let Some(from) = from.or_report("Conductor.play") {
-            Self::play_alone(this, from, None);
+        if let Some((song, from)) = Self::command(&this, "Conductor.play", from) {
+            let music = this.bind_mut().music();
+            song.run(|song| song.play(music, from, Start::Now));
         }
     }
 
     /// Holds a playing song where it is, until [method resume]. It also takes over a pause that
     /// would have ended by itself: see [signal interrupted].
     #[func(gd_self)]
-    pub fn pause(mut this: Gd<Self>) {
-        Self::pause_for(&mut this, Cause::Game);
+    fn pause(this: Gd<Self>) {
+        if let Some((song, ())) = Self::command(&this, "Conductor.pause", Ok(())) {
+            song.pause();
+        }
     }
 
     /// Lets a paused song go on after `count_in` real seconds. See [method get_count_in].
     #[func(gd_self)]
-    pub fn resume(mut this: Gd<Self>, #[opt(default = 0.0)] count_in: f64) {
-        let count_in = Invalid::unless_within("count_in", count_in, 0.0..=3600.0)
-            .or_report("Conductor.resume");
-        let Some(count_in) = count_in.filter(|_| this.bind().is_paused()) else {
-            return;
-        };
-        this.bind_mut().go_on(count_in);
-        this.signals().resumed().emit();
-        Self::hold_if_tree_is_paused(this);
+    fn resume(this: Gd<Self>, #[opt(default = 0.0)] count_in: f64) {
+        let count_in = Invalid::unless_within("count_in", count_in, 0.0..=3600.0);
+        if let Some((song, count_in)) = Self::command(&this, "Conductor.resume", count_in) {
+            song.run(|song| song.resume(count_in));
+        }
     }
 
     /// Jumps to `song_time`, and neither starts nor pauses the song. What it jumps over is skipped,
     /// with no signal and no miss. After a jump backwards, what follows is pending again.
     #[func(gd_self)]
-    pub fn seek(mut this: Gd<Self>, song_time: f64) {
-        let Some(time) =
-            Invalid::unless_within("song_time", song_time, TIME_RANGE).or_report("Conductor.seek")
-        else {
-            return;
-        };
-        let time = this.bind().inside_loop(time);
-        {
-            let mut this = this.bind_mut();
-            this.transport.seek(time);
-            this.move_followed_player(time);
+    fn seek(this: Gd<Self>, song_time: f64) {
+        let time = Invalid::unless_within("song_time", song_time, TIME_RANGE);
+        if let Some((song, time)) = Self::command(&this, "Conductor.seek", time) {
+            song.seek(time);
         }
-        Self::announce_seek(this, time);
     }
 
     /// Ends the song, forgets the scheduled sounds, and goes back to song time 0.
     #[func(gd_self)]
     pub fn stop(mut this: Gd<Self>) {
-        {
-            let mut this = this.bind_mut();
-            this.silence();
-            this.move_followed_player(0.0);
-            this.notify(&Notice::Stopped);
+        if let Some((song, ())) = Self::command(&this, "Conductor.stop", Ok(())) {
+            this.bind_mut().sounds = SoundCache::default();
+            song.run(Playthrough::stop);
         }
-        Self::announce_cleared_notes(&this);
     }
 
     /// Whether the song has been started and is not paused. It is `true` through the lead-in and a
@@ -89,32 +78,29 @@ impl Conductor {
 
     /// The real seconds left of the count-in that [method resume] began, or 0.
     #[func]
-    fn get_count_in(&mut self) -> f64 {
-        self.listen();
-        self.transport.count_in()
+    fn get_count_in(&self) -> f64 {
+        self.song.with(Playthrough::count_in)
     }
 
     /// Repeats the song from `from_beat` up to, but not including, `to_beat`, without a gap. A song
     /// that is already past `to_beat` jumps to `from_beat`.
     #[func(gd_self)]
-    fn set_loop(mut this: Gd<Self>, from_beat: f64, to_beat: f64) {
-        let outcome = this
-            .bind_mut()
-            .transport
-            .set_loop(Some([from_beat, to_beat]));
-        let time = this.bind_mut().get_song_time();
-        let is_past =
-            this.bind().state() != State::Stopped && this.bind().inside_loop(time) != time;
-        if outcome.or_report("Conductor.set_loop").is_some() && is_past {
-            Self::seek(this, time);
+    fn set_loop(this: Gd<Self>, from_beat: f64, to_beat: f64) {
+        let place = "Conductor.set_loop";
+        if let Some((song, beats)) = Self::command(&this, place, Ok([from_beat, to_beat]))
+            && let Some(Some(time)) = song
+                .with(|song| song.set_loop(Some(beats)))
+                .or_report(place)
+        {
+            song.seek(time);
         }
     }
 
     /// Lets the song play on past the end of its loop.
     #[func]
     pub fn clear_loop(&mut self) {
-        self.transport
-            .set_loop(None)
+        self.song
+            .with(|song| song.set_loop(None))
             .or_report("Conductor.clear_loop");
     }
 
@@ -132,8 +118,9 @@ impl Conductor {
             let stream = stream.ok_or_else(|| Invalid("stream is null".into()))?;
             let time = Invalid::unless_within("song_time", song_time, TIME_RANGE)?;
             let gain = db_to_linear(check_volume(volume_db)?) as f32;
-            this.transport
-                .schedule(this.sounds.samples(stream)?, time, gain);
+            let samples = this.sounds.samples(stream)?;
+            this.song
+                .with(|song| song.schedule_sound(samples, time, gain));
             Ok(())
         };
         schedule(self).or_report("Conductor.schedule_sound");
@@ -142,32 +129,14 @@ impl Conductor {
     /// Forgets the scheduled sounds. Those that have begun ring out.
     #[func]
     fn clear_sounds(&mut self) {
-        self.transport.clear_sounds();
+        self.song.with(Playthrough::clear_sounds);
         self.sounds = SoundCache::default();
     }
 }
 
 impl Conductor {
     pub fn state(&self) -> State {
-        match self.start_up {
-            Some(_) => State::Playing,
-            None => self.transport.state(),
-        }
-    }
-
-    /// The beats between which a song that is under way repeats.
-    pub(super) fn loop_beats(&self) -> Option<[f64; 2]> {
-        self.transport
-            .loop_beats()
-            .filter(|_| self.state() != State::Stopped)
-    }
-
-    /// Where the song goes when it is sent to `time`.
-    pub fn inside_loop(&self, time: f64) -> f64 {
-        match self.transport.loop_times() {
-            Some([start, end]) if is_at_or_after(time, end) => start,
-            _ => time,
-        }
+        self.song.with(|song| song.state())
     }
 
     /// Makes a chart's `stream` the music, on whichever node plays it. A chart that names no audio
@@ -187,43 +156,20 @@ impl Conductor {
         }
     }
 
-    /// Plays with no chart to make room for.
-    pub(super) fn play_alone(this: Gd<Self>, from: f64, start_up: Option<StartUp>) {
-        let (from, lead_in) = (this.bind().inside_loop(from), this.bind().lead_in);
-        Self::start(this, from, from - lead_in, start_up);
+    /// Readies the device for a song, and gives what it should play.
+    pub fn music(&mut self) -> Option<SongSource> {
+        self.open_tap();
+        self.stream.clone().map(SongSource::new)
     }
 
-    /// Plays from `start` once any `start_up` is over, and skips the notes before `from`.
-    pub fn start(mut this: Gd<Self>, from: f64, start: f64, start_up: Option<StartUp>) {
-        {
-            let mut this = this.bind_mut();
-            if this.state() != State::Stopped {
-                this.silence();
-            }
-            this.open_tap();
-            let stream = this.stream.clone().filter(|_| this.get_follow().is_none());
-            this.transport.set_source(stream.map(SongSource::new));
-            if start_up.is_some() {
-                this.transport.pause();
-                this.transport.seek(start);
-            } else {
-                this.transport.play(start);
-            }
-            this.start_up = start_up;
-            this.move_followed_player(start);
-            this.begin_pass(from, start);
-        }
-        Self::announce_cleared_notes(&this);
-        Self::hold_if_tree_is_paused(this);
-    }
-
-    pub(super) fn silence(&mut self) {
-        self.transport.stop();
-        (self.sounds, self.start_up) = (SoundCache::default(), None);
-    }
-
-    fn move_followed_player(&mut self, time: f64) {
-        let is_running = self.transport.state() == State::Playing;
-        self.follow.move_to(time, is_running);
+    /// The song and the checked arguments of a call that emits, unless it is refused.
+    fn command<T>(
+        this: &Gd<Self>,
+        place: &str,
+        arguments: Result<T, Invalid>,
+    ) -> Option<(Song, T)> {
+        let this = this.bind();
+        let arguments = check_thread(&*this).and(arguments).or_report(place)?;
+        Some((this.song.clone(), arguments))
     }
 }

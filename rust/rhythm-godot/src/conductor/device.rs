@@ -2,20 +2,16 @@
 
 use godot::classes::{AudioServer, AudioStreamPlayer};
 use godot::prelude::*;
+use rhythm_core::playthrough::{Interruption, Playthrough};
 
 use super::Conductor;
 use crate::audio::{SoundCache, Tap};
-
-/// No signal reports a change of device, so it is looked at this often.
-const SECONDS_BETWEEN_LOOKS: f64 = 0.5;
 
 /// The device as it was last seen.
 #[derive(Default)]
 pub struct Device {
     name: GString,
     mix_rate: f32,
-    seen_at: f64,
-    was_stalled: bool,
 }
 
 #[godot_api(secondary)]
@@ -25,13 +21,15 @@ impl Conductor {
     /// seconds), `resyncs` (how often the clock had to find it again) and `stalled`.
     #[func]
     fn get_clock_health(&self) -> VarDictionary {
-        let health = self.transport.health();
+        let (health, is_stalled) = self
+            .song
+            .with(|song| (song.transport().health(), song.transport().is_stalled()));
         vdict! {
             "jitter" => health.jitter,
             "drift" => health.drift,
             "latency" => health.latency,
             "resyncs" => health.resyncs,
-            "stalled" => self.transport.is_stalled(),
+            "stalled" => is_stalled,
         }
     }
 
@@ -50,7 +48,9 @@ impl Conductor {
         let server = AudioServer::singleton();
         (self.device.name, self.device.mix_rate) =
             (server.get_output_device(), server.get_mix_rate());
-        let mixer = self.transport.connect(self.device.mix_rate.into());
+        let mixer = self
+            .song
+            .with(|song| song.connect(self.device.mix_rate.into()));
         let mut player = AudioStreamPlayer::new_alloc();
         self.route(&mut player);
         let tap = Tap::open(&mut self.base_mut(), player, mixer);
@@ -60,9 +60,8 @@ impl Conductor {
 
     pub(super) fn close_tap(&mut self) {
         if let Some(tap) = self.tap.take() {
-            self.listen();
             tap.close();
-            self.transport.disconnect();
+            self.song.with(Playthrough::disconnect);
         }
     }
 
@@ -81,16 +80,7 @@ impl Conductor {
         player.set_volume_db(self.volume_db as f32);
     }
 
-    pub(super) fn device_news(&mut self) -> Option<&'static str> {
-        let is_stalled = self.is_playing() && self.transport.is_stalled();
-        if !std::mem::replace(&mut self.device.was_stalled, is_stalled) && is_stalled {
-            return Some("stalled");
-        }
-        let now = self.listened_at;
-        if self.tap.is_none() || now < self.device.seen_at + SECONDS_BETWEEN_LOOKS {
-            return None;
-        }
-        self.device.seen_at = now;
+    pub(super) fn look_at_device(&mut self) {
         let server = AudioServer::singleton();
         let old_name = std::mem::replace(&mut self.device.name, server.get_output_device());
         let has_new_rate = server.get_mix_rate() != self.device.mix_rate;
@@ -99,6 +89,9 @@ impl Conductor {
             self.close_tap();
             self.open_tap();
         }
-        (has_new_rate || old_name != self.device.name).then_some("device_changed")
+        if has_new_rate || old_name != self.device.name {
+            self.song
+                .with(|song| song.interrupt(Interruption::DeviceChanged));
+        }
     }
 }

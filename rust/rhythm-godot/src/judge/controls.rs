@@ -2,13 +2,13 @@
 
 use godot::classes::display_server::Feature;
 use godot::classes::{
-    DisplayServer, Engine, Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion,
-    InputEventKey, InputEventMouseButton, InputMap, Os,
+    DisplayServer, Engine, Input, InputEvent, InputEventAction, InputEventJoypadButton,
+    InputEventJoypadMotion, InputEventKey, InputEventMouseButton, InputMap, Os,
 };
 use godot::global::{JoyButton, Key};
 use godot::prelude::*;
 use rhythm_core::chart::MAX_LANES;
-use rhythm_core::judge::Action;
+use rhythm_core::playthrough::Control;
 
 use super::{CHART_PLAYER, Judge};
 
@@ -22,24 +22,14 @@ const PAD: [[JoyButton; 2]; 4] = [
     [JoyButton::DPAD_RIGHT, JoyButton::B],
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Control {
-    Key(Key),
-    PadButton(i32, JoyButton),
-    /// A pad's axis, a mouse button or a made-up action, by its device and its number.
-    Other(i32, i32),
-}
-
 #[derive(Default)]
-pub struct Controls {
-    /// The controls that are down, with their lanes.
-    down: Vec<(Control, usize)>,
+pub struct Repeats {
     /// The keys that came up in the frame `lifted_in`.
     lifted: Vec<Control>,
     lifted_in: u64,
 }
 
-impl Controls {
+impl Repeats {
     /// On X11 a key that comes up and goes down again between two polls is flagged as an echo,
     /// though it is a new press.
     fn is_repeat(&mut self, control: Control, event: &Gd<InputEvent>) -> bool {
@@ -55,39 +45,41 @@ impl Controls {
     }
 }
 
-impl Control {
-    fn of(event: &Gd<InputEvent>) -> Option<Self> {
-        let device = event.get_device();
-        match_class! { event.clone(),
-            key @ InputEventKey => {
-                let code = Some(key.get_physical_keycode()).filter(|code| *code != Key::NONE);
-                Some(Self::Key(code.unwrap_or_else(|| key.get_keycode())))
-            },
-            button @ InputEventJoypadButton => Some(Self::PadButton(device, button.get_button_index())),
-            axis @ InputEventJoypadMotion => Some(Self::Other(device, axis.get_axis().ord())),
-            click @ InputEventMouseButton => {
-                (device != InputEvent::DEVICE_ID_EMULATION).then(|| Self::Other(device, -click.get_button_index().ord()))
-            },
-            other => other.is_action_type().then_some(Self::Other(device, i32::MAX)),
-        }
+fn control_of(event: &Gd<InputEvent>) -> Option<Control> {
+    let device = event.get_device();
+    match_class! { event.clone(),
+        key @ InputEventKey => {
+            let code = Some(key.get_physical_keycode()).filter(|code| *code != Key::NONE);
+            Some(Control::Key(code.unwrap_or_else(|| key.get_keycode()).ord()))
+        },
+        button @ InputEventJoypadButton => Some(Control::PadButton(device, button.get_button_index().ord())),
+        axis @ InputEventJoypadMotion => Some(Control::Other(device, axis.get_axis().ord().into())),
+        click @ InputEventMouseButton => {
+            let button = -i64::from(click.get_button_index().ord());
+            (device != InputEvent::DEVICE_ID_EMULATION).then_some(Control::Other(device, button))
+        },
+        // Above the number of any axis.
+        action @ InputEventAction => Some(Control::Other(device, i64::from(action.get_action().hash_u32()) + (1 << 32))),
+        _ => None,
     }
+}
 
-    fn is_usual_for(self, lane: usize, lanes: usize) -> bool {
-        match self {
-            Self::Key(key) => {
-                key == usual_key(lane, lanes) || lanes == ARROWS.len() && key == ARROWS[lane]
-            }
-            Self::PadButton(_, button) => match lanes {
-                1 => button == JoyButton::A,
-                // The pad's left half for the left lanes, and its right half for the rest.
-                2 | 8 => PAD.iter().enumerate().any(|(place, pair)| {
-                    pair[lane * 2 / lanes] == button && (lanes == 2 || place == lane % 4)
-                }),
-                4 => PAD[lane].contains(&button),
-                _ => false,
-            },
-            Self::Other(..) => false,
+fn is_usual_for(control: Control, lane: usize, lanes: usize) -> bool {
+    match control {
+        Control::Key(key) => {
+            key == usual_key(lane, lanes).ord()
+                || lanes == ARROWS.len() && key == ARROWS[lane].ord()
         }
+        Control::PadButton(_, button) => match lanes {
+            1 => button == JoyButton::A.ord(),
+            // The pad's left half for the left lanes, and its right half for the rest.
+            2 | 8 => PAD.iter().enumerate().any(|(place, pair)| {
+                pair[lane * 2 / lanes].ord() == button && (lanes == 2 || place == lane % 4)
+            }),
+            4 => PAD[lane].iter().any(|it| it.ord() == button),
+            _ => false,
+        },
+        Control::Script | Control::Other(..) => false,
     }
 }
 
@@ -122,14 +114,9 @@ impl Judge {
     /// Whether a key, a button, [method press] or a replay holds a lane down.
     #[func]
     pub fn is_lane_down(&self, lane: i64) -> bool {
-        let is_pressed =
-            usize::try_from(lane).is_ok_and(|lane| self.pressed_lanes.get(lane) == Some(&true));
-        is_pressed
-            || self
-                .controls
-                .down
-                .iter()
-                .any(|(_, held)| *held as i64 == lane)
+        self.held_lanes()
+            .iter()
+            .any(|(_, held)| *held as i64 == lane)
     }
 
     /// The name of a lane's key on the player's keyboard, such as "F". It is empty if it has none.
@@ -157,71 +144,58 @@ impl Judge {
 }
 
 impl Judge {
-    pub(super) fn read_event(mut this: Gd<Self>, event: &Gd<InputEvent>) {
-        let Some(control) = Control::of(event) else {
-            return;
-        };
-        let moves = this.bind_mut().moves_of(event, control);
-        for (lane, is_down) in moves {
-            if this.is_instance_valid() {
-                Self::move_control(this.clone(), control, lane, is_down);
-            }
-        }
-    }
-
-    pub(super) fn release_all(mut this: Gd<Self>) {
-        if this.bind().is_replaying() {
-            return;
-        }
-        for lane in 0..MAX_LANES {
-            if this.is_instance_valid() && this.bind().is_lane_down(lane as i64) {
-                this.bind_mut()
-                    .controls
-                    .down
-                    .retain(|(_, held)| *held != lane);
-                this.bind_mut().pressed_lanes[lane] = false;
-                Self::release_if_up(this.clone(), lane);
-            }
-        }
-    }
-
-    pub(super) fn release_lifted(this: Gd<Self>) {
-        let (input, held) = (Input::singleton(), this.bind().controls.down.clone());
-        for (control, lane) in held {
-            if !this.is_instance_valid() {
-                return;
-            }
+    /// Lets go of what came up while no input was being read. The signals wait for the next frame.
+    pub(super) fn release_lifted(&self) {
+        let input = Input::singleton();
+        for (control, lane) in self.held_lanes() {
             let is_down = match control {
-                Control::Key(key) => {
+                Control::Script => true,
+                Control::Key(key) => Key::try_from_ord(key).is_some_and(|key| {
                     input.is_physical_key_pressed(key) || input.is_key_pressed(key)
-                }
-                Control::PadButton(device, button) => input.is_joy_button_pressed(device, button),
-                Control::Other(..) => this
-                    .bind()
+                }),
+                Control::PadButton(device, button) => JoyButton::try_from_ord(button)
+                    .is_some_and(|button| input.is_joy_button_pressed(device, button)),
+                Control::Other(..) => self
                     .action_of(lane)
                     .is_some_and(|action| input.is_action_pressed(&action)),
             };
-            Self::move_control(this.clone(), control, lane, is_down);
+            if !is_down {
+                self.song.with(|song| {
+                    song.read_clock();
+                    song.move_lane(self.id, control, lane, false);
+                });
+            }
         }
     }
 
-    /// The lanes that an event of `control` touches, each with whether it puts the lane down.
-    fn moves_of(&mut self, event: &Gd<InputEvent>, control: Control) -> Vec<(usize, bool)> {
+    /// The lanes that an event touches, each with whether it puts the lane down.
+    pub(super) fn moves_of(&mut self, event: &Gd<InputEvent>) -> Vec<(Control, usize, bool)> {
+        let Some(control) = control_of(event) else {
+            return Vec::new();
+        };
         if matches!(control, Control::Key(_))
-            && (self.controls.is_repeat(control, event)
+            && (self.repeats.is_repeat(control, event)
                 || self.chart_player.require(CHART_PLAYER).is_none())
         {
             return Vec::new();
         }
-        // The chart or the actions may have changed since it went down.
-        if !matches!(control, Control::Other(..)) && event.is_released() {
-            let held = self.controls.down.iter().filter(|(it, _)| *it == control);
-            return held.map(|(_, lane)| (*lane, false)).collect();
-        }
         let lanes = self.lane_count();
-        (0..lanes)
-            .filter_map(|lane| Some((lane, self.reads_as(event, control, lane, lanes)?)))
-            .collect()
+        let mut moves: Vec<_> = (0..lanes)
+            .filter_map(|lane| Some((control, lane, self.reads_as(event, control, lane, lanes)?)))
+            .collect();
+        // The chart or the actions may have changed since it went down.
+        for (held, lane) in self.held_lanes() {
+            if held == control && !event.is_pressed() && moves.iter().all(|it| it.1 != lane) {
+                moves.push((control, lane, false));
+            }
+        }
+        moves
+    }
+
+    fn held_lanes(&self) -> Vec<(Control, usize)> {
+        self.song
+            .with(|song| song.player(self.id).map(|it| it.held_lanes().to_vec()))
+            .unwrap_or_default()
     }
 
     /// Whether an event puts a lane's control down or lifts it, if it is of that lane at all.
@@ -233,29 +207,12 @@ impl Judge {
         lanes: usize,
     ) -> Option<bool> {
         if self.lane_actions.is_empty() {
-            return control
-                .is_usual_for(lane, lanes)
-                .then(|| event.is_pressed());
+            return is_usual_for(control, lane, lanes).then(|| event.is_pressed());
         }
         let action = self
             .action_of(lane)
             .filter(|action| event.is_action(action))?;
         Some(event.is_action_pressed_ex(&action).allow_echo(true).done())
-    }
-
-    fn move_control(mut this: Gd<Self>, control: Control, lane: usize, is_down: bool) {
-        let was_down = this.bind().controls.down.contains(&(control, lane));
-        let is_replaying = this.bind().is_replaying();
-        if is_down && !was_down && !is_replaying {
-            this.bind_mut().controls.down.push((control, lane));
-            Self::request_now(this, Action::Press, lane);
-        } else if was_down && !is_down {
-            this.bind_mut()
-                .controls
-                .down
-                .retain(|held| *held != (control, lane));
-            Self::release_if_up(this, lane);
-        }
     }
 
     fn action_of(&self, lane: usize) -> Option<StringName> {
@@ -266,6 +223,6 @@ impl Judge {
 
     fn lane_count(&self) -> usize {
         self.get_chart_player()
-            .map_or(0, |mut player| player.bind_mut().get_lane_count() as usize)
+            .map_or(0, |player| player.bind().get_lane_count() as usize)
     }
 }

@@ -2,19 +2,18 @@
 
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::judge::{Action, Score, seconds};
+use rhythm_core::judge::{Action, Game, Score, seconds};
 use rhythm_core::rules::Rules;
 
-use super::{Judge, is_settled};
+use super::Judge;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
 impl Judge {
     /// How many results have been of a tier, such as `&"perfect"` or `&"miss"`.
     #[func]
-    fn get_count(&mut self, tier: StringName) -> i64 {
-        let game = self.game();
-        let count = game.score().count(game.rules(), &tier.to_string());
+    fn get_count(&self, tier: StringName) -> i64 {
+        let count = self.total(|score, rules| score.count(rules, &tier.to_string()));
         let count =
             count.ok_or_else(|| Invalid(format!("the rules have no tier named \"{tier}\"")));
         count.or_report("Judge.get_count").unwrap_or(0)
@@ -29,11 +28,8 @@ impl Judge {
     /// Whether the head of a hold was hit and its lane is still down.
     #[func]
     fn is_holding(&self, note_index: i64) -> bool {
-        let note = usize::try_from(note_index).ok();
-        self.game
-            .as_ref()
-            .zip(note)
-            .is_some_and(|(game, note)| game.is_holding(note))
+        usize::try_from(note_index)
+            .is_ok_and(|note| self.game(|game| game.is_holding(note)) == Some(true))
     }
 
     /// What became of the last 1,000 requests, oldest first. Each has `id` (-1 for none), `lane`,
@@ -46,38 +42,40 @@ impl Judge {
     /// `&"paused"` or `&"ignored"` (auto-play or a replay).
     #[func]
     fn get_trace(&self) -> Array<VarDictionary> {
-        let Some(game) = &self.game else {
-            return Array::new();
-        };
-        let lines = game.trace().map(|line| {
-            let action = if line.request.action == Action::Release {
-                "release"
-            } else {
-                "press"
-            };
-            let candidates: Array<i64> = line.candidates.iter().map(|note| *note as i64).collect();
-            vdict! {
-                "id" => line.request.id.unwrap_or(-1),
-                "lane" => line.request.lane as i64,
-                "time" => seconds(line.request.time),
-                "action" => &StringName::from(action),
-                "candidates" => &candidates,
-                "note_index" => line.note.map_or(-1, |note| note as i64),
-                "error" => &line.error.map_or_else(Variant::nil, |error| error.to_variant()),
-                "result" => &StringName::from(line.outcome.name(game.rules())),
-            }
-        });
-        lines.collect()
+        self.game(trace_of).unwrap_or_default()
     }
 }
 
 impl Judge {
-    /// Reads the totals. Until a game has begun, they follow changes to the rules.
-    pub(super) fn total<T>(&self, read: impl FnOnce(&Score, &Rules) -> T) -> T {
-        if let Some(game) = self.game.as_ref().filter(|game| is_settled(game)) {
-            return read(game.score(), game.rules());
-        }
-        let rules = self.stated_rules().unwrap_or_default();
-        read(&Score::new(&rules), &rules)
+    /// Reads the game. Until it has begun, it follows changes to the chart and the rules.
+    pub(super) fn game<T>(&self, read: impl FnOnce(&Game) -> T) -> Option<T> {
+        self.song.with(|song| song.game(self.id).map(read))
     }
+
+    pub(super) fn total<T: Default>(&self, read: impl FnOnce(&Score, &Rules) -> T) -> T {
+        self.game(|game| read(game.score(), game.rules()))
+            .unwrap_or_default()
+    }
+}
+
+fn trace_of(game: &Game) -> Array<VarDictionary> {
+    let lines = game.trace().map(|line| {
+        let action = if line.request.action == Action::Release {
+            "release"
+        } else {
+            "press"
+        };
+        let candidates: Array<i64> = line.candidates.iter().map(|note| *note as i64).collect();
+        vdict! {
+            "id" => line.request.id.unwrap_or(-1),
+            "lane" => line.request.lane as i64,
+            "time" => seconds(line.request.time),
+            "action" => &StringName::from(action),
+            "candidates" => &candidates,
+            "note_index" => line.note.map_or(-1, |note| note as i64),
+            "error" => &line.error.map_or_else(Variant::nil, |error| error.to_variant()),
+            "result" => &StringName::from(line.outcome.name(game.rules())),
+        }
+    });
+    lines.collect()
 }

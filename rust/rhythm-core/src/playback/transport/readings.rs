@@ -3,11 +3,11 @@
 use super::{State, Transport};
 use crate::clock::Health;
 use crate::playback::link::Report;
-use crate::playback::{Source, Turn, TurnKind};
+use crate::playback::{Boundary, BoundaryKind, Source};
 
 impl<F: Source> Transport<F> {
-    /// Takes in the mixer's news, and works out what is heard at `system_time`.
-    pub fn listen(&mut self, system_time: f64) {
+    /// Takes in the mixer's reports, and works out what is heard at `system_time`.
+    pub fn read_clock(&mut self, system_time: f64) {
         let Some(link) = &mut self.link else { return };
         let mixed_until = link.mixed_until.get();
         while let Ok(mix) = link.mixes.pop() {
@@ -27,7 +27,7 @@ impl<F: Source> Transport<F> {
         }
         if let Some(heard) = self.clock.heard(system_time, mixed_until) {
             self.heard = heard - self.offset;
-            self.timeline.hear(self.heard);
+            self.timeline.advance_to(self.heard);
         }
     }
 
@@ -44,11 +44,11 @@ impl<F: Source> Transport<F> {
     /// The song time as it would be without the wraps that have not been taken yet.
     pub fn unwrapped_time(&self) -> f64 {
         self.timeline
-            .turns
+            .boundaries
             .iter()
-            .fold(self.song_time(), |time, turn| match turn.kind {
-                TurnKind::Wrapped { to } => time + turn.time - to,
-                TurnKind::Ended => time,
+            .fold(self.song_time(), |time, boundary| match boundary.kind {
+                BoundaryKind::Wrapped { to } => time + boundary.time - to,
+                BoundaryKind::Ended => time,
             })
     }
 
@@ -62,14 +62,27 @@ impl<F: Source> Transport<F> {
         (self.count_in_until - self.heard).max(0.0)
     }
 
-    /// The oldest turn that has been heard and not taken.
-    pub fn next_turn(&self) -> Option<Turn> {
-        self.timeline.turns.front().copied()
+    /// The oldest boundary that has been heard and not taken.
+    pub fn next_boundary(&self) -> Option<Boundary> {
+        self.timeline.boundaries.front().copied()
     }
 
-    /// Moves past [`next_turn`](Self::next_turn).
-    pub fn take_turn(&mut self) {
-        self.timeline.turns.pop_front();
+    /// How many boundaries have been heard and not taken.
+    pub fn boundary_count(&self) -> usize {
+        self.timeline.boundaries.len()
+    }
+
+    /// Reports the end of audio that something else plays.
+    pub fn add_end(&mut self, time: f64) {
+        self.timeline.boundaries.push_back(Boundary {
+            time,
+            kind: BoundaryKind::Ended,
+        });
+    }
+
+    /// Moves past [`next_boundary`](Self::next_boundary).
+    pub fn take_boundary(&mut self) {
+        self.timeline.boundaries.pop_front();
     }
 
     /// Whether the device has stopped asking for sound.

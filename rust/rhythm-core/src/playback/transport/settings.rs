@@ -65,7 +65,7 @@ impl<F: Source> Transport<F> {
         self.offset
     }
 
-    /// Sets [`offset`](Self::offset), which moves song time at once.
+    /// Sets [`offset`](Self::offset). Song time jumps ahead for a smaller one, and waits for a larger.
     pub fn set_offset(&mut self, offset: f64) -> Result<(), Invalid> {
         self.offset = Invalid::unless_within("audio_offset", offset, OFFSET_RANGE)?;
         Ok(())
@@ -116,12 +116,18 @@ impl<F: Source> Transport<F> {
         self.sounds.set_metronome(is_on, self.mix_rate);
     }
 
-    /// Plays a sound each time that the song passes `time`.
+    /// Plays a sound each time that the song passes `time`. The next start forgets it, unless it
+    /// has been scheduled since the last [`claim_sounds`](Self::claim_sounds).
     pub fn schedule(&mut self, samples: Samples, time: f64, gain: f32) {
         self.sounds.add(samples, time, gain);
         if (time - self.song_time()).abs() < (URGENT + self.offset.abs()) * self.rate {
             self.send_sounds();
         }
+    }
+
+    /// Takes the sounds scheduled so far to be this song's, and not meant for the next.
+    pub fn claim_sounds(&mut self) {
+        self.sounds.claim();
     }
 
     /// Forgets the scheduled sounds. Those that have begun ring out.

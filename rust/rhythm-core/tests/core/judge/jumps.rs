@@ -72,7 +72,7 @@ fn a_loop_that_is_already_behind_costs_no_misses() {
     for acts in [[skip.clone(), LOOP], [LOOP, skip], [LOOP, rewind]] {
         let mut table = five_notes();
         for act in acts {
-            table.game.act(act);
+            table.game.act(table.chart.view(), act);
         }
         table
             .to(9020)
@@ -112,7 +112,8 @@ fn a_change_of_tempo_moves_the_notes_and_tails_after_it_but_not_the_source() {
 #[test]
 fn a_note_appended_on_hearing_of_the_last_one_puts_off_the_finish() {
     let mut table = Table::lanes(taps([0]));
-    table.events.extend(table.game.next_event(Some(ms(500))));
+    table.game.advance(table.chart.view(), ms(500));
+    table.events.extend(table.game.next_event());
     table
         .act(append(1000, 2))
         .press(2, 1000)
@@ -153,7 +154,8 @@ fn a_game_catches_up_with_an_edited_copy_of_its_chart() {
     })
     .unwrap();
     copy.tempo = TempoMap::steady(30_000.0, 0.0).unwrap();
-    table.game.catch_up(&copy);
+    table.game.catch_up(copy.view());
+    table.chart = copy;
     table
         .press(0, 2000)
         .press(1, 4000)
@@ -170,7 +172,7 @@ fn an_endless_game_copies_neither_its_notes_nor_its_tempo_changes_as_it_goes() {
                 table
                     .act(append(beat + 4, 0))
                     .act(change_tempo(beat + 4, f64::from(100 + beat % 2)));
-                table.to(table.game.chart().tempo.beat_to_time(beat.into()) * 1000.0);
+                table.to(table.chart.tempo.beat_to_time(beat.into()) * 1000.0);
             }
         });
         assert_eq!(table.count("perfect"), i64::from(beats - 4));

@@ -188,3 +188,16 @@ fn a_gauge_that_is_drained_in_equal_shares_is_empty_after_the_last() {
         );
     }
 }
+
+#[test]
+fn stray_presses_of_a_free_warm_up_cost_nothing_until_the_first_note_is_due() {
+    let rules = rhythm_core::rules::Rules {
+        free_warm_up: true,
+        ..preset("endless")
+    };
+    let mut table = Table::new(taps([2000]), rules);
+    table.press(1, 0).press(1, 1999.999);
+    assert_eq!((table.count("miss"), table.game.score().life), (0, 3.0));
+    assert_eq!(table.press(1, 2000).game.score().life, 2.0);
+    assert_eq!(table.replaying().to(2000).game.score(), table.game.score());
+}

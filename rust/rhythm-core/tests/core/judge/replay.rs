@@ -1,14 +1,13 @@
-use std::sync::Arc;
-
 use rhythm_core::chart::{Chart, LiveEdit};
 use rhythm_core::json::ReadError;
-use rhythm_core::judge::{Act, Action, Game, Replay, ReplayError};
+use rhythm_core::judge::{Act, Action, Replay, ReplayError};
 use rhythm_core::rules::{Selection, StrayPress};
 use rhythm_core::tempo::{Pause, TempoMap};
 
 use super::table::*;
 
 const VERSION_1: &str = include_str!("../samples/replay-1.json");
+const VERSION_2: &str = include_str!("../samples/replay-2.json");
 
 fn sample_chart() -> Chart {
     chart([(1000, 0, 1000), (3000, 1, 0), (4000, 2, 0)])
@@ -54,15 +53,24 @@ fn refusal(text: &str) -> String {
 }
 
 #[test]
-fn version_1_is_written_byte_for_byte_and_plays_as_it_always_did() {
-    assert_eq!(sample_game().game.replay().to_json(), VERSION_1.trim_end());
-    let replay = Replay::from_json(VERSION_1.as_bytes()).unwrap();
-    assert_eq!(replay, sample_game().game.replay());
-    let game = Game::replaying(Arc::new(sample_chart()), &replay).unwrap();
-    assert_eq!(
-        Table::of(game).to(END).story(),
-        "0 perfect +20, 0 tail perfect, 1 miss, 1 good +60, 2 perfect, 3 perfect, finished"
-    );
+fn the_newest_version_is_written_byte_for_byte_and_each_plays_as_it_always_did() {
+    assert_eq!(sample_game().game.replay().to_json(), VERSION_2.trim_end());
+    for sample in [VERSION_1, VERSION_2] {
+        let replay = Replay::from_json(sample.as_bytes()).unwrap();
+        assert_eq!(
+            Table::watching(sample_chart(), &replay).to(END).story(),
+            "0 perfect +20, 0 tail perfect, 1 miss, 1 good +60, 2 perfect, 3 perfect, finished"
+        );
+    }
+}
+
+#[test]
+fn a_replay_that_a_later_release_judged_is_not_scored_by_this_one() {
+    let later = VERSION_2.replace(r#""judging":1"#, r#""judging":9"#);
+    assert!(matches!(
+        Replay::from_json(later.as_bytes()),
+        Err(ReadError::Newer { version: 9, .. })
+    ));
 }
 
 #[test]
@@ -95,8 +103,8 @@ fn a_replay_knows_its_chart_by_the_notes() {
     renamed.info.title = "Another name".into();
     assert!(replay.fits(&renamed));
     for first in [(1001, 0, 999), (1000, 1, 1000), (1000, 0, 999)] {
-        let other = Arc::new(chart([first, (3000, 1, 0), (4000, 2, 0)]));
-        let error = Game::replaying(other, &replay).unwrap_err().0;
+        let other = chart([first, (3000, 1, 0), (4000, 2, 0)]);
+        let error = replay.check_chart(&other).unwrap_err().to_string();
         assert!(
             error.starts_with("the replay is of another chart"),
             "{error}"
@@ -108,8 +116,8 @@ fn a_replay_knows_its_chart_by_the_notes() {
 fn appended_notes_keep_their_times_on_an_empty_chart_of_another_tempo() {
     let mut live = Table::lanes(taps([]));
     live.act(append(1000, 0)).press(0, 1010);
-    let game = Game::replaying(Arc::new(Chart::default()), &live.game.replay());
-    assert_eq!(Table::of(game.unwrap()).to(END).story(), live.story());
+    let mut again = Table::watching(Chart::default(), &live.game.replay());
+    assert_eq!(again.to(END).story(), live.story());
 }
 
 #[test]
@@ -166,8 +174,8 @@ fn a_bad_or_newer_file_is_refused_with_its_place_and_cause() {
     for (old, new, message) in [
         (
             r#""version":1"#,
-            r#""version":2,"ghosts":[]"#,
-            "version 2 is newer",
+            r#""version":3,"ghosts":[]"#,
+            "version 3 is newer",
         ),
         (r#""rate":0.5"#, r#""rate":0"#, "steps[0]: rate"),
         (

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rhythm_core::chart::{Chart, LiveEdit, Note};
-use rhythm_core::judge::{Act, Action, Event, Game, Hit, Micros, Replay, Request, micros};
+use rhythm_core::judge::{Act, Action, Event, Game, Hit, Micros, Replay, Request, Script, micros};
 use rhythm_core::rules::{Rules, Tier};
 use rhythm_core::tempo::TempoMap;
 
@@ -65,17 +65,30 @@ pub fn three_tiers() -> Rules {
 
 pub struct Table {
     pub game: Game,
+    /// As it has been edited in play.
+    pub chart: Chart,
     pub events: Vec<Event>,
+    script: Option<Script>,
 }
 
 impl Table {
-    pub fn of(game: Game) -> Self {
-        let events = Vec::new();
-        Self { game, events }
+    pub fn new(chart: Chart, rules: Rules) -> Self {
+        Self {
+            game: Game::new(Arc::new(chart.clone()), rules),
+            chart,
+            events: Vec::new(),
+            script: None,
+        }
     }
 
-    pub fn new(chart: Chart, rules: Rules) -> Self {
-        Self::of(Game::new(Arc::new(chart), rules))
+    pub fn watching(chart: Chart, replay: &Replay) -> Self {
+        let (script, game) = Script::new(Arc::new(chart.clone()), replay).unwrap();
+        Self {
+            game,
+            chart,
+            events: Vec::new(),
+            script: Some(script),
+        }
     }
 
     pub fn lanes(chart: Chart) -> Self {
@@ -85,16 +98,23 @@ impl Table {
     /// Its replay, by way of a file.
     pub fn replaying(&self) -> Self {
         let replay = Replay::from_json(self.game.replay().to_json().as_bytes()).unwrap();
-        Self::of(Game::replaying(Arc::clone(self.game.source()), &replay).unwrap())
+        Self::watching((**self.game.source()).clone(), &replay)
     }
 
     pub fn to(&mut self, time: impl Into<f64>) -> &mut Self {
-        self.take(Some(ms(time)))
+        match &mut self.script {
+            Some(script) => script.advance(&mut self.game, ms(time)),
+            None => self.game.advance(self.chart.view(), ms(time)),
+        }
+        self.take()
     }
 
     pub fn act(&mut self, act: Act) -> &mut Self {
-        self.game.act(act);
-        self.take(None)
+        let is_refused = matches!(&act, Act::Edit(edit) if self.chart.apply(edit).is_err());
+        if !is_refused {
+            self.game.act(self.chart.view(), act);
+        }
+        self.take()
     }
 
     pub fn request(
@@ -104,13 +124,16 @@ impl Table {
         time: f64,
         id: Option<i64>,
     ) -> &mut Self {
-        self.game.request(Request {
-            id,
-            action,
-            lane,
-            time: ms(time),
-        });
-        self.take(None)
+        self.game.request(
+            self.chart.view(),
+            Request {
+                id,
+                action,
+                lane,
+                time: ms(time),
+            },
+        );
+        self.take()
     }
 
     pub fn press(&mut self, lane: usize, time: impl Into<f64>) -> &mut Self {
@@ -130,12 +153,15 @@ impl Table {
         for frame in 0..=(end * fps).ceil() as u32 {
             let now = f64::from(frame) * 1000.0 / fps;
             while let Some((time, action, lane)) = inputs.next_if(|input| input.0 <= now) {
-                self.game.request(Request {
-                    id: None,
-                    action,
-                    lane,
-                    time: ms(time),
-                });
+                self.game.request(
+                    self.chart.view(),
+                    Request {
+                        id: None,
+                        action,
+                        lane,
+                        time: ms(time),
+                    },
+                );
             }
             self.to(now);
         }
@@ -157,7 +183,7 @@ impl Table {
     /// What was announced, such as `0 good +50, 0 tail miss, finished`.
     pub fn story(&self) -> String {
         let tell = |event: &Event| match event {
-            Event::Judged(hit) => Some(format!(
+            Event::Judged(hit) => format!(
                 "{}{} {}{}",
                 hit.note,
                 if hit.is_tail { " tail" } else { "" },
@@ -166,17 +192,12 @@ impl Table {
                     " {:+}",
                     micros(error) as f64 / 1e3
                 )),
-            )),
-            Event::Stray(_) => Some("stray".into()),
-            Event::LifeDepleted => Some("depleted".into()),
-            Event::Finished => Some("finished".into()),
-            Event::Replayed(_) => None,
+            ),
+            Event::Stray { .. } => "stray".into(),
+            Event::LifeDepleted => "depleted".into(),
+            Event::Finished => "finished".into(),
         };
-        self.events
-            .iter()
-            .filter_map(tell)
-            .collect::<Vec<_>>()
-            .join(", ")
+        self.events.iter().map(tell).collect::<Vec<_>>().join(", ")
     }
 
     /// Checks the story, and that the replay tells the same.
@@ -186,9 +207,9 @@ impl Table {
         assert_eq!(self.replaying().to(END).story(), story, "in the replay");
     }
 
-    fn take(&mut self, until: Option<Micros>) -> &mut Self {
+    fn take(&mut self) -> &mut Self {
         self.events
-            .extend(std::iter::from_fn(|| self.game.next_event(until)));
+            .extend(std::iter::from_fn(|| self.game.next_event()));
         self
     }
 }

@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex};
 
-use rhythm_core::playback::{Mixer, Source, Transport, TurnKind};
+use rhythm_core::playback::{Mixer, Source, Transport};
+use rhythm_core::playthrough::Event;
 use rhythm_core::tempo::TempoMap;
 
 use super::rig::*;
@@ -17,14 +18,14 @@ fn a_hundred_passes_lose_no_beat_and_each_wraps_when_it_is_heard() {
     );
     let start = rig.mixed as f64 / PLAIN.rate + 0.2;
     rig.set_loop(Some([0.0, 4.0]));
-    rig.transport.play(0.0);
+    rig.play(0.0);
     rig.run(200.0);
     rig.assert_in_time(0.001);
     assert_eq!(rig.beats, [0, 1, 2, 3].repeat(100));
-    assert_eq!((rig.turns.len(), rig.misses()), (99, 400));
-    for (pass, (seen_at, kind)) in (1..).zip(rig.turns) {
+    assert_eq!((rig.boundaries.len(), rig.misses()), (99, 400));
+    for (pass, (seen_at, kind)) in (1..).zip(rig.boundaries.clone()) {
         let heard_at = (start + 2.0 * f64::from(pass)) / (1.0 + PLAIN.drift);
-        assert_eq!(kind, TurnKind::Wrapped { to: 0.0 });
+        assert_eq!(kind, Event::Looped);
         assert!((-0.001..FRAME + 0.001).contains(&(seen_at - heard_at)));
     }
 }
@@ -33,9 +34,8 @@ fn a_hundred_passes_lose_no_beat_and_each_wraps_when_it_is_heard() {
 fn a_loop_of_no_whole_number_of_frames_has_no_gap_and_does_not_drift() {
     let mut rig = Rig::playing(60.0);
     let start = rig.mixed;
-    rig.transport
-        .set_tempo(TempoMap::steady(173.0, 0.0).unwrap());
-    rig.transport.set_loop(Some([0.0, 0.25])).unwrap();
+    rig.with(|it| it.set_tempo(TempoMap::steady(173.0, 0.0).unwrap()));
+    rig.set_loop(Some([0.0, 0.25]));
     rig.run(10.0);
     rig.freeze(0.9);
     let output = &rig.output()[start..];
@@ -52,12 +52,12 @@ fn a_song_does_not_end_until_its_loop_is_cleared() {
     rig.run(5.5);
     rig.set_loop(None);
     rig.run(2.0);
-    let wrap = TurnKind::Wrapped { to: 0.0 };
+    let wrap = Event::Looped;
     assert!(
-        rig.turns
+        rig.boundaries
             .iter()
-            .map(|turn| turn.1)
-            .eq([wrap, wrap, TurnKind::Ended])
+            .map(|boundary| boundary.1.clone())
+            .eq([wrap.clone(), wrap, Event::SongFinished])
     );
 }
 
@@ -68,10 +68,10 @@ fn a_loop_that_is_already_behind_starts_at_once_with_its_notes_pending() {
     let misses = rig.misses();
     rig.set_loop(Some([2.0, 6.0]));
     rig.run(0.1);
-    assert_eq!((rig.turns.len(), rig.misses()), (1, misses));
+    assert_eq!((rig.boundaries.len(), rig.misses()), (1, misses));
     rig.assert_in_time(0.001);
-    assert!(rig.transport.set_loop(Some([2.0, 2.0])).is_err());
-    assert!(rig.transport.set_loop(Some([f64::NAN, 2.0])).is_err());
+    assert!(rig.with(|it| it.set_loop(Some([2.0, 2.0]))).is_err());
+    assert!(rig.with(|it| it.set_loop(Some([f64::NAN, 2.0]))).is_err());
 }
 
 /// A song so slow to open that the audio thread mixes a block meanwhile.

@@ -10,8 +10,8 @@ fn blip() -> Samples {
 
 /// With no song, and the frame on which it begins.
 fn silent_from(time: f64) -> (Rig, usize) {
-    let mut rig = Rig::on(PLAIN, None);
-    rig.transport.play(time);
+    let rig = Rig::on(PLAIN, None);
+    rig.play(time);
     let start = rig.mixed;
     (rig, start)
 }
@@ -27,11 +27,12 @@ fn sounding(rig: &Rig, start: usize) -> Vec<(usize, f32)> {
 fn scheduled_sounds_fall_on_their_frame_at_any_rate_from_the_lead_in_on() {
     for rate in [0.5, 1.0, 2.0] {
         let (mut rig, start) = silent_from(-1.0);
-        rig.transport.set_rate(rate).unwrap();
+        rig.set_rate(rate);
         let frames: Vec<_> = (0..100).map(|index| (index * 9001, 0.5)).collect();
         for (frame, gain) in &frames {
-            rig.transport
-                .schedule(blip(), *frame as f64 / PLAIN.rate * rate - 1.0, *gain);
+            rig.with(|it| {
+                it.schedule_sound(blip(), *frame as f64 / PLAIN.rate * rate - 1.0, *gain)
+            });
         }
         rig.run(9.0);
         rig.freeze(2.0);
@@ -44,10 +45,10 @@ fn scheduled_sounds_fall_on_their_frame_at_any_rate_from_the_lead_in_on() {
 fn the_metronome_clicks_on_the_frame_of_each_beat_through_a_change_of_tempo() {
     let mut rig = Rig::on(PLAIN, None);
     let start = rig.mixed;
-    rig.transport.set_metronome(true);
-    rig.transport.play(0.0);
+    rig.with(|it| it.set_metronome(true));
+    rig.play(0.0);
     rig.run(0.7);
-    rig.transport.change_tempo(2.0, 100.0).unwrap();
+    rig.with(|it| it.change_tempo(2.0, 100.0)).unwrap();
     rig.run(1.8);
     let mut expected = vec![0.0; rig.mixed - start];
     for (beat, frame) in [0, 24_000, 48_000, 76_800, 105_600].into_iter().enumerate() {
@@ -67,7 +68,7 @@ fn a_loop_sounds_its_start_and_not_its_end_once_a_pass() {
     let ((mut rig, start), blip) = (silent_from(0.0), blip());
     rig.set_loop(Some([1.0, 3.0]));
     for (time, gain) in [(0.5, 1.0), (0.5, 1.0), (1.5, 0.25)] {
-        rig.transport.schedule(blip.clone(), time, gain);
+        rig.with(|it| it.schedule_sound(blip.clone(), time, gain));
     }
     rig.run(3.0);
     assert_eq!(
@@ -82,12 +83,12 @@ fn a_sound_that_is_a_little_late_plays_at_once_and_a_skipped_or_cleared_one_neve
     rig.run(1.0);
     let start = rig.mixed;
     for time in [rig.time() - 0.5, rig.time(), 4.9, 7.0] {
-        rig.transport.schedule(blip(), time, 1.0);
+        rig.with(|it| it.schedule_sound(blip(), time, 1.0));
     }
     rig.run(1.0);
     rig.seek(5.0);
     rig.run(1.0);
-    rig.transport.clear_sounds();
+    rig.with(|it| it.clear_sounds());
     rig.run(2.0);
     assert_eq!(sounding(&rig, start), [(0, 1.0)]);
 }
@@ -101,15 +102,15 @@ fn a_pause_neither_loses_nor_repeats_a_sound() {
         },
         None,
     );
-    rig.transport.play(0.0);
+    rig.play(0.0);
     for index in 0..40 {
-        rig.transport.schedule(blip(), f64::from(index) * 0.05, 1.0);
+        rig.with(|it| it.schedule_sound(blip(), f64::from(index) * 0.05, 1.0));
     }
     for _ in 0..10 {
         rig.run(0.3);
-        rig.transport.pause();
+        rig.song.pause();
         rig.run(0.3);
-        rig.transport.resume(0.0);
+        rig.resume(0.0);
     }
     assert_eq!(sounding(&rig, 0).len(), 40);
 }
@@ -118,15 +119,17 @@ fn a_pause_neither_loses_nor_repeats_a_sound() {
 fn a_pile_of_sounds_is_cut_to_the_newest_without_touching_the_heap() {
     let (mut rig, _) = silent_from(0.0);
     for index in 0..200 {
-        rig.transport.schedule(
-            [[1.0; 2]; 48_000].into(),
-            1.0 + f64::from(index) * 0.001,
-            1.0,
-        );
+        rig.with(|it| {
+            it.schedule_sound(
+                [[1.0; 2]; 48_000].into(),
+                1.0 + f64::from(index) * 0.001,
+                1.0,
+            )
+        });
     }
     rig.run_to(1.5);
     assert_eq!(rig.sound(), [64.0; 2]);
-    rig.transport.stop();
+    rig.with(|it| it.stop());
     rig.run(0.1);
     assert_eq!(rig.sound(), [0.0; 2]);
 }

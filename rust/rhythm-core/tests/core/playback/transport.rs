@@ -1,17 +1,11 @@
 use fastrand::Rng;
-use rhythm_core::judge::{Action, Request, micros};
-use rhythm_core::playback::{State, TurnKind};
+use rhythm_core::judge::Action;
+use rhythm_core::playback::State;
+use rhythm_core::playthrough::Event;
 
 use super::rig::*;
 use crate::clock::device::{Device, PLAIN};
 use crate::heap;
-
-/// Blocks as long as the plain device's, with an eighth of the samples to compute.
-const COARSE: Device = Device {
-    rate: 6000.0,
-    period: 64,
-    ..PLAIN
-};
 
 fn assert_each_beat_came_once(rig: &Rig) {
     assert_eq!(
@@ -24,8 +18,11 @@ fn assert_each_beat_came_once(rig: &Rig) {
 fn a_lead_in_is_silent_and_the_first_sample_is_time_zero() {
     let mut rig = Rig::on(PLAIN, Some(10.0));
     let start = rig.mixed;
-    rig.transport.play(-1.25);
-    assert_eq!((rig.time(), rig.transport.is_waiting()), (-1.25, true));
+    rig.play(-1.25);
+    assert_eq!(
+        (rig.time(), rig.with(|it| it.transport().is_waiting())),
+        (-1.25, true)
+    );
     rig.run_to(0.0);
     rig.assert_in_time(0.001);
     let first = rig
@@ -43,10 +40,10 @@ fn twenty_pauses_apply_the_offset_once_and_repeat_nothing() {
     rig.run_to(10.0);
     for _ in 0..20 {
         let paused_at = rig.time();
-        rig.transport.pause();
+        rig.song.pause();
         rig.run(3.0);
         assert_eq!((rig.time(), rig.sound()), (paused_at, [0.0; 2]));
-        rig.transport.resume(0.0);
+        rig.resume(0.0);
         rig.run(1.0);
         rig.assert_in_time(0.002);
     }
@@ -61,12 +58,12 @@ fn a_count_in_holds_the_song_for_its_length_and_can_be_paused() {
     rig.run(1.0);
     let paused_at = rig.time();
     for _ in 0..2 {
-        rig.transport.pause();
+        rig.song.pause();
         rig.run(1.0);
-        rig.transport.resume(3.0);
+        rig.resume(3.0);
         rig.run(2.5);
         assert_eq!((rig.time(), rig.sound()), (paused_at, [0.0; 2]));
-        assert!((rig.transport.count_in() - 0.5).abs() < 0.001);
+        assert!((rig.with(|it| it.transport().count_in()) - 0.5).abs() < 0.001);
     }
     rig.run(1.0);
     assert!((rig.time() - paused_at - 0.5).abs() < 0.001);
@@ -77,12 +74,12 @@ fn a_count_in_holds_the_song_for_its_length_and_can_be_paused() {
 fn a_seek_reads_true_at_once_and_skips_in_silence() {
     let mut rig = Rig::playing(100.0);
     rig.run_to(30.0);
-    rig.transport.pause();
+    rig.song.pause();
     let misses = rig.misses();
     rig.beats.clear();
     rig.seek(5.0);
     assert_eq!(rig.time(), 5.0);
-    rig.transport.resume(0.0);
+    rig.resume(0.0);
     rig.run(0.1);
     rig.assert_in_time(0.001);
     assert!(rig.time() < 5.1);
@@ -96,7 +93,7 @@ fn a_seek_reads_true_at_once_and_skips_in_silence() {
 #[test]
 fn a_frozen_game_finds_the_music_at_once_and_loses_no_beat() {
     let mut rig = Rig::on(COARSE, Some(600.0));
-    rig.transport.play(0.0);
+    rig.play(0.0);
     for minute in 0..10 {
         rig.run_to(f64::from(minute) * 60.0 + 30.0);
         rig.freeze(0.7);
@@ -116,9 +113,11 @@ fn a_stalled_device_halts_the_clock_which_then_waits_for_the_sound() {
     rig.run(0.1);
     let halted_at = rig.time();
     rig.run(1.3);
-    assert!(rig.transport.is_stalled() && rig.time() == halted_at && halted_at < 20.1);
+    assert!(
+        rig.with(|it| it.transport().is_stalled()) && rig.time() == halted_at && halted_at < 20.1
+    );
     rig.run(1.0);
-    assert!(!rig.transport.is_stalled());
+    assert!(!rig.with(|it| it.transport().is_stalled()));
     rig.assert_in_time(0.002);
     assert_each_beat_came_once(&rig);
 }
@@ -128,12 +127,12 @@ fn a_suspended_game_comes_back_where_it_was() {
     let mut rig = Rig::playing(60.0);
     rig.run_to(20.0);
     let before = (rig.time(), rig.misses());
-    rig.transport.pause();
+    rig.song.pause();
     rig.lost = 30.0;
     rig.freeze(30.0);
     rig.run(0.5);
     assert_eq!((rig.time(), rig.misses()), before);
-    rig.transport.resume(0.0);
+    rig.resume(0.0);
     rig.run(1.0);
     rig.assert_in_time(0.002);
 }
@@ -141,7 +140,7 @@ fn a_suspended_game_comes_back_where_it_was() {
 #[test]
 fn a_new_mixer_takes_the_song_up_where_it_was() {
     let mut rig = Rig::playing(60.0);
-    rig.transport.set_rate(1.5).unwrap();
+    rig.set_rate(1.5);
     rig.run_to(3.0);
     rig.reconnect();
     rig.run(1.0);
@@ -155,8 +154,8 @@ fn a_press_on_the_sound_has_no_error_at_any_rate() {
         for (latency, offset) in [(0.15, 0.0), (0.02, 0.13)] {
             let mut rig = Rig::on(Device { latency, ..PLAIN }, Some(60.0));
             rig.set_offset(offset);
-            rig.transport.set_rate(rate).unwrap();
-            rig.transport.play(-0.5);
+            rig.set_rate(rate);
+            rig.play(-0.5);
             rig.run_to(1.0);
             rig.assert_in_time(0.001);
         }
@@ -169,13 +168,15 @@ fn a_change_of_rate_bends_the_clock_when_it_is_heard() {
     rig.set_offset(0.2);
     rig.run(1.0);
     for rate in [2.0, 0.25, 1.0] {
-        rig.transport.set_rate(rate).unwrap();
+        rig.set_rate(rate);
         for _ in 0..30 {
             rig.run(FRAME);
             assert!((rig.time() - time_on_tape(rig.sound())).abs() < 0.002);
         }
     }
-    assert!(rig.transport.set_rate(0.0).is_err() && rig.transport.set_rate(f64::NAN).is_err());
+    assert!(
+        rig.with(|it| it.set_rate(0.0)).is_err() && rig.with(|it| it.set_rate(f64::NAN)).is_err()
+    );
 }
 
 #[test]
@@ -183,18 +184,18 @@ fn the_end_is_told_once_when_it_is_heard_and_the_clock_runs_on() {
     let mut rig = Rig::playing(1.0);
     rig.set_offset(0.2);
     rig.run_to(1.0 - FRAME);
-    assert_eq!(rig.turns, []);
+    assert_eq!(rig.boundaries, []);
     rig.run(FRAME);
     let heard_at = rig.now;
     rig.run_to(3.0);
-    assert_eq!(rig.turns, [(heard_at, TurnKind::Ended)]);
+    assert_eq!(rig.boundaries, [(heard_at, Event::SongFinished)]);
     rig.seek(5.0);
     rig.run(1.0);
-    assert_eq!(rig.turns.len(), 2);
-    rig.transport.stop();
+    assert_eq!(rig.boundaries.len(), 2);
+    rig.with(|it| it.stop());
     rig.run(1.0);
     assert_eq!(
-        (rig.transport.state(), rig.time(), rig.turns.len()),
+        (rig.with(|it| it.state()), rig.time(), rig.boundaries.len()),
         (State::Stopped, 0.0, 2)
     );
 }
@@ -206,11 +207,11 @@ fn any_flurry_of_commands_ends_with_clock_and_sound_together() {
         let mut rig = Rig::playing(1000.0);
         rig.set_offset(random.choice([-0.01, 0.0, 0.2]).unwrap());
         for _ in 0..300 {
-            match (random.u8(0..8), rig.transport.state()) {
+            match (random.u8(0..8), rig.with(|it| it.state())) {
                 (0, _) => rig.seek(20.0 * random.f64() - 0.5),
-                (1, _) => rig.transport.set_rate(0.5 + random.f64()).unwrap(),
-                (2, State::Playing) => rig.transport.pause(),
-                (2, _) => rig.transport.resume(0.05 * f64::from(random.u8(0..2))),
+                (1, _) => rig.set_rate(0.5 + random.f64()),
+                (2, State::Playing) => rig.song.pause(),
+                (2, _) => rig.resume(0.05 * f64::from(random.u8(0..2))),
                 (3, _) => rig.set_loop(random.bool().then_some([2.0, 3.0])),
                 // With no frames, odd seeds overfill the mixer's queue.
                 _ if seed % 2 == 0 => rig.run(FRAME),
@@ -218,11 +219,11 @@ fn any_flurry_of_commands_ends_with_clock_and_sound_together() {
             }
         }
         rig.set_loop(None);
-        if rig.transport.state() == State::Paused {
-            rig.transport.resume(0.0);
+        if rig.with(|it| it.state()) == State::Paused {
+            rig.resume(0.0);
         }
         rig.run(2.0);
-        assert_eq!(rig.transport.state(), State::Playing);
+        assert_eq!(rig.with(|it| it.state()), State::Playing);
         rig.assert_in_time(0.002);
     }
 }
@@ -230,24 +231,19 @@ fn any_flurry_of_commands_ends_with_clock_and_sound_together() {
 #[test]
 fn an_hour_ends_within_a_millisecond_and_only_the_replay_grows() {
     let mut rig = Rig::on(COARSE, Some(4000.0));
-    rig.transport.set_metronome(true);
-    rig.transport.play(0.0);
+    rig.with(|it| it.set_metronome(true));
+    rig.play(0.0);
     let mut play = |beats: std::ops::Range<i32>| {
         for beat in beats {
             rig.run_to(f64::from(beat) / 2.0);
-            rig.transport
-                .change_tempo((beat + 4).into(), 120.0)
+            rig.with(|it| it.change_tempo((beat + 4).into(), 120.0))
                 .unwrap();
-            let time = micros(rig.time());
-            rig.game.request(Request {
-                id: Some(beat.into()),
-                action: Action::Press,
-                lane: 0,
-                time,
-            });
+            rig.song
+                .request_at(PLAYER, Action::Press, 0, rig.time(), Some(beat.into()))
+                .unwrap();
         }
         // A leaked copy shows the replay's size.
-        heap::used_by(|| std::mem::forget(rig.game.replay())).kept
+        heap::used_by(|| std::mem::forget(rig.replay())).kept
     };
     let replay_before = play(0..1024);
     let mut replay = 0;
@@ -266,5 +262,5 @@ fn an_hour_ends_within_a_millisecond_and_only_the_replay_grows() {
     );
     rig.assert_in_time(0.001);
     assert_each_beat_came_once(&rig);
-    assert_eq!(rig.game.score().max_combo, 7200);
+    assert_eq!(rig.score().max_combo, 7200);
 }

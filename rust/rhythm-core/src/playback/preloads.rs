@@ -5,20 +5,20 @@ use std::thread::{self, JoinHandle};
 use rtrb::Producer;
 
 use super::Source;
-use super::link::{Loop, MOST_SPARES};
+use super::link::{Loop, MOST_PRELOADS};
 
-/// The real seconds for which the spares last if the game freezes.
+/// The real seconds for which the preloads last if the game freezes.
 const RESERVE: f64 = 1.0;
 
-pub struct Spares<F: Source> {
+pub struct Preloads<F: Source> {
     opening: Option<(u32, JoinHandle<Option<F::Song>>)>,
-    /// The newest loop that has been given a spare.
+    /// The newest loop that has been given a preload.
     supplied: u32,
     /// A loop that starts after the audio ends.
     silent: u32,
 }
 
-impl<F: Source> Default for Spares<F> {
+impl<F: Source> Default for Preloads<F> {
     fn default() -> Self {
         Self {
             opening: None,
@@ -28,7 +28,7 @@ impl<F: Source> Default for Spares<F> {
     }
 }
 
-impl<F: Source> Spares<F> {
+impl<F: Source> Preloads<F> {
     pub fn refill(
         &mut self,
         queue: &mut Producer<(u32, F::Song)>,
@@ -41,14 +41,14 @@ impl<F: Source> Spares<F> {
         {
             self.supply(queue, serial, worker.join().ok().flatten());
         }
-        // Room is left for the first spare of the next loop.
+        // Room is left for the first preload of the next loop.
         let wanted =
-            (2 + (RESERVE * rate / (looped.end - looped.start)) as usize).min(MOST_SPARES - 1);
+            (2 + (RESERVE * rate / (looped.end - looped.start)) as usize).min(MOST_PRELOADS - 1);
         let start = looped.start.max(0.0);
         while self.silent != looped.serial && !queue.is_full() {
             // The first cannot wait for a worker: the wrap may be moments away.
             let is_first = self.supplied != looped.serial;
-            if !is_first && (self.opening.is_some() || MOST_SPARES - queue.slots() >= wanted) {
+            if !is_first && (self.opening.is_some() || MOST_PRELOADS - queue.slots() >= wanted) {
                 break;
             }
             if is_first || !source.is_slow_to_open() {
@@ -71,7 +71,7 @@ impl<F: Source> Spares<F> {
     }
 }
 
-impl<F: Source> Drop for Spares<F> {
+impl<F: Source> Drop for Preloads<F> {
     fn drop(&mut self) {
         // A worker must not outlive the engine that it is calling.
         if let Some((_, worker)) = self.opening.take() {

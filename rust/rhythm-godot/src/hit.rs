@@ -1,7 +1,8 @@
 //! `RhythmHit`: one result.
 
 use godot::prelude::*;
-use rhythm_core::judge::{Game, Hit};
+use rhythm_core::chart::Note;
+use rhythm_core::judge::Hit;
 
 use crate::chart::data_of;
 
@@ -40,12 +41,11 @@ pub struct RhythmHit {
 }
 
 impl RhythmHit {
-    pub fn of(hit: &Hit, game: &Game) -> Gd<Self> {
-        let note = &game.chart().notes()[hit.note];
+    pub fn of(hit: &Hit, note: &Note, tier: &str) -> Gd<Self> {
         Gd::from_object(Self {
             note_index: hit.note as i64,
             lane: note.lane as i64,
-            tier: game.rules().tier_name(hit.tier).into(),
+            tier: tier.into(),
             error: hit.error.unwrap_or(0.0),
             points: hit.points,
             is_tail: hit.is_tail,
