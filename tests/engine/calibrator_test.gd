@@ -122,6 +122,24 @@ func test_a_larger_audio_offset_makes_song_time_earlier_by_as_much():
 	assert_near(moved, 0.08, 0.001 + (Time.get_ticks_usec() - before[1]) / 1e6)
 
 
+func test_a_second_player_keeps_an_input_offset_of_their_own():
+	calibrator.set_offsets(0.1, 0.01)
+	var second = _second_player()
+	for tap in 20:
+		second.add_error(0.15)
+	second.apply()
+	assert_equal([conductor.audio_offset, judge.input_offset], [0.1, 0.01])
+	assert_near(_second_player().judge.input_offset, 0.05)
+
+
+func _second_player():
+	var second = Calibrator.new()
+	second.player = 1
+	second.conductor = conductor
+	second.judge = add(Judge.new())
+	return add(second)
+
+
 func test_losing_focus_ends_a_measurement_with_a_reason():
 	calibrator.start()
 	get_tree().root.propagate_notification(NOTIFICATION_WM_WINDOW_FOCUS_OUT)

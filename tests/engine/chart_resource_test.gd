@@ -135,7 +135,7 @@ func test_a_broken_file_is_refused_with_its_place_and_cause():
 		"tempo[0]: bpm must be": SMALLEST % [0, ""],
 		"expected value at line 1 column 57": SMALLEST % ["NaN", ""],
 		"EOF while parsing": "",
-		"version 2 is newer": '{"version": 2}',
+		"version 3 is newer": '{"version": 3}',
 	}
 	for message in files:
 		_write("user://broken.rchart", files[message])

@@ -47,5 +47,5 @@ func test_the_calibration_stays_in_force():
 func _rewrite(from, to, full_precision):
 	var values = JSON.parse_string(FileAccess.get_file_as_string(from))
 	var text = JSON.stringify(values, "", true, full_precision)
-	assert_true('"version":1.0' in text)
+	assert_true('"version":%d.0' % values.version in text)
 	FileAccess.open(to, FileAccess.WRITE).store_string(text)

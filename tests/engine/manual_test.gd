@@ -32,6 +32,18 @@ func test_the_nodes_page():
 	assert_equal(view.in_view.keys(), [1])
 
 
+func test_the_kinds_page():
+	use_notes([[1, 0]]).set_note_kind(0, &"mine")
+	_host(_blocks("kinds")[0], [_out_of_tree(judge)])
+	judge.advance_to(2.0)
+	assert_equal(tiers(), ["passed"])
+
+
+func _out_of_tree(node):
+	remove_child(node)
+	return node
+
+
 func test_the_calibration_page():
 	use_notes(range(20).map(func(beat): return [beat, 0]))
 	var calibrator = Calibrator.new()

@@ -95,6 +95,22 @@ pub struct Offsets {
 }
 
 impl Offsets {
+    /// These as they must be for someone who cannot move the audio offset of `present`.
+    #[must_use]
+    pub fn keeping_audio_of(self, present: Self) -> Self {
+        let is_visual = self.input != present.input;
+        Self {
+            audio: present.audio,
+            input: self.input
+                + if is_visual {
+                    0.0
+                } else {
+                    self.audio - present.audio
+                },
+            ..self
+        }
+    }
+
     /// The lateness to sound that these offsets cancel.
     pub fn sound_lateness(self) -> f64 {
         self.audio + self.input

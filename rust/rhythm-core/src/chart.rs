@@ -7,7 +7,10 @@ mod live;
 mod note;
 mod practice;
 mod scroll;
+mod shape;
 mod view;
+
+use std::collections::BTreeMap;
 
 use crate::Invalid;
 use crate::tempo::{Addition, BEAT_RANGE, TIME_RANGE, TempoMap};
@@ -19,6 +22,7 @@ pub use live::LiveEdit;
 pub use note::{Cue, Data, Extra, Note};
 pub(crate) use scroll::SPEED_RANGE;
 pub use scroll::ScrollSpeed;
+pub use shape::{Lanes, MAX_PATH_POINTS, PathPoint};
 pub use view::ChartView;
 
 /// The most lanes that a chart may have.
@@ -39,6 +43,20 @@ pub struct Info {
     pub audio: String,
     /// The song time from which a menu plays a sample.
     pub preview: f64,
+    /// How hard it is, on whatever scale its game uses; 0 if that is not known.
+    pub level: f64,
+    /// Who made the chart.
+    pub charter: String,
+    /// A picture for menus, relative to the chart.
+    pub cover: String,
+    /// The designer's own values.
+    pub data: Data,
+    /// The values that were set on it as on any object of the engine.
+    pub metadata: Data,
+    /// Audio files that play in step with the song, by name, relative to the chart.
+    pub stems: BTreeMap<String, String>,
+    /// Short audio files for notes and cues to play, by name, relative to the chart.
+    pub sounds: BTreeMap<String, String>,
 }
 
 /// One difficulty of a song. Its notes and cues are always valid and in order.
@@ -106,7 +124,7 @@ impl Chart {
     /// Changes the number of lanes, unless that would leave a note outside them.
     pub fn set_lanes(&mut self, lanes: usize) -> Result<(), Invalid> {
         Invalid::unless_within("lanes", lanes, 1..=MAX_LANES)?;
-        if let Some(note) = self.notes.iter().find(|note| note.lane >= lanes) {
+        if let Some(note) = self.notes.iter().find(|note| note.lanes_needed() > lanes) {
             return Err(Invalid(format!(
                 "{lanes} lanes are too few for the note in lane {} on beat {}",
                 note.lane, note.beat
@@ -124,7 +142,11 @@ impl Chart {
             .flat_map(|note| [note.beat, note.end_beat()]);
         let speeds = self.scroll_speeds.iter().map(|change| change.beat);
         let beats = notes
-            .chain(self.cues.iter().map(|cue| cue.beat))
+            .chain(
+                self.cues
+                    .iter()
+                    .flat_map(|cue| [cue.beat, cue.beat + cue.length]),
+            )
             .chain(speeds);
         let outermost = [beats.clone().reduce(f64::min), beats.reduce(f64::max)];
         for beat in outermost.into_iter().flatten() {
@@ -193,7 +215,7 @@ impl Chart {
     /// Replaces all cues, given in any order.
     pub(crate) fn set_cues(&mut self, mut cues: Vec<Cue>) -> Result<(), Invalid> {
         for (index, cue) in cues.iter().enumerate() {
-            self.check_beat("beat", cue.beat)
+            self.check_cue(cue)
                 .map_err(|error| error.at(format!("cues[{index}]")))?;
         }
         cues.sort_by(|a, b| a.beat.total_cmp(&b.beat));
@@ -216,17 +238,42 @@ impl Chart {
     /// Puts a cue in its place.
     pub fn add_cue(&mut self, cue: Cue) -> Result<(), Invalid> {
         limits::check_length("cues", self.cues.len() + 1)?;
-        self.check_beat("beat", cue.beat)?;
+        self.check_cue(&cue)?;
         let index = self.cues.partition_point(|other| other.beat <= cue.beat);
         self.cues.insert(index, cue);
         Ok(())
     }
 
-    /// Gives the note at `index` a kind and data.
-    pub fn set_extra(&mut self, index: usize, extra: Extra) {
-        if let Some(note) = self.notes.get_mut(index) {
-            *note = note.clone().with_extra(extra);
+    /// Takes out the cue at an index that a script gave.
+    pub fn remove_cue(&mut self, index: i64) -> Result<(), Invalid> {
+        self.view().cue(index)?;
+        self.cues.remove(index as usize);
+        Ok(())
+    }
+
+    /// Takes out the note at an index that a script gave.
+    pub fn remove_note(&mut self, index: i64) -> Result<(), Invalid> {
+        self.note(index)?;
+        self.notes.remove(index as usize);
+        Ok(())
+    }
+
+    /// Puts a changed note in place of the one at `index`, unless it is refused. Returns its index.
+    pub fn change_note(
+        &mut self,
+        index: i64,
+        change: impl FnOnce(&Note) -> Result<Note, Invalid>,
+    ) -> Result<usize, Invalid> {
+        let note = change(self.note(index)?)?;
+        self.check_note(&note)?;
+        let old = &mut self.notes[index as usize];
+        if old.order(&note).is_eq() {
+            self.longest_hold.include([&note]);
+            *old = note;
+            return Ok(index as usize);
         }
+        self.remove_note(index)?;
+        self.add_note(note)
     }
 
     /// The song time at which a note is due.
@@ -255,6 +302,12 @@ impl Chart {
         self.view().first_note_from(time)
     }
 
+    fn check_cue(&self, cue: &Cue) -> Result<(), Invalid> {
+        self.check_beat("beat", cue.beat)?;
+        Invalid::unless_within("length", cue.length, 0.0..=*BEAT_RANGE.end())?;
+        self.check_beat("the end beat", cue.beat + cue.length)
+    }
+
     fn check_note(&self, note: &Note) -> Result<(), Invalid> {
         Invalid::unless_within("lane", note.lane, 0..=self.lanes - 1)?;
         self.check_beat("beat", note.beat)?;
@@ -262,7 +315,7 @@ impl Chart {
         if note.is_hold() {
             self.check_beat("the end beat", note.end_beat())?;
         }
-        Ok(())
+        note.check_shape(self.lanes)
     }
 
     pub(crate) fn check_beat(&self, name: &str, beat: f64) -> Result<(), Invalid> {

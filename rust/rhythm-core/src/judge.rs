@@ -4,11 +4,16 @@
 //! says how far to go, so frames cannot change a result. All else that can is an [`Act`], and the
 //! acts of a game are its [`Replay`].
 
+mod beats;
+mod deadlines;
 mod event;
+mod fingerprint;
 mod holds;
 mod pending;
+mod presses;
 mod replay;
 mod requests;
+mod results;
 mod score;
 mod script;
 mod stepping;
@@ -18,15 +23,17 @@ mod windows;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::chart::{Chart, ChartView, LiveEdit};
-use crate::rules::Rules;
-use holds::Holds;
+use crate::chart::{Chart, ChartView, Lanes, LiveEdit};
+use crate::rules::{Kind, Rules};
+use beats::PlayedBeats;
+use holds::Hold;
 use pending::Pending;
-use replay::Step;
+use replay::{JUDGING, Step};
 use trace::Trace;
 use windows::Windows;
 
-pub use event::{Event, Hit};
+pub use beats::BEAT_SPAN_RANGE;
+pub use event::{Adjustment, Event, Grade, Hit};
 pub use replay::{Act, Replay, ReplayError};
 pub use score::Score;
 pub use script::Script;
@@ -37,6 +44,8 @@ pub type Micros = i64;
 
 /// Further than any note, and near enough that no sum overflows.
 const TIME_LIMIT: Micros = 1 << 52;
+/// The index among a game's kinds of the one that an unlisted note has.
+const PLAIN: usize = 0;
 /// The time of a game that has not moved yet.
 pub const BEFORE_ALL: Micros = -TIME_LIMIT;
 
@@ -56,11 +65,18 @@ pub struct Game {
     /// The chart before those edits.
     source: Arc<Chart>,
     rules: Rules,
-    windows: Windows,
+    /// The version of the judging that it is played by.
+    judging: u32,
+    /// The plain kind, and then those of the rules.
+    kinds: Arc<[Kind]>,
+    /// For each of those.
+    windows: Vec<Windows>,
     plays_itself: bool,
     now: Micros,
     pending: Pending,
-    holds: Holds,
+    holds: Vec<Hold>,
+    down: Lanes,
+    played_beats: PlayedBeats,
     /// Decided, and not yet in the score.
     events: VecDeque<Event>,
     score: Score,
@@ -78,15 +94,26 @@ pub struct Game {
 impl Game {
     /// A game at normal speed that has not begun.
     pub fn new(source: Arc<Chart>, rules: Rules) -> Self {
+        let kinds: Arc<[Kind]> = [Kind::default()]
+            .into_iter()
+            .chain(rules.kinds.clone())
+            .collect();
         Self {
             source,
-            windows: Windows::new(&rules, 1.0),
+            judging: JUDGING,
+            windows: kinds
+                .iter()
+                .map(|kind| Windows::new(&rules, kind, 1.0))
+                .collect(),
             score: Score::new(&rules),
             rules,
             plays_itself: false,
             now: BEFORE_ALL,
-            pending: Pending::default(),
-            holds: Holds::default(),
+            pending: Pending::new(Arc::clone(&kinds)),
+            kinds,
+            holds: Vec::new(),
+            down: Lanes::default(),
+            played_beats: PlayedBeats::default(),
             events: VecDeque::new(),
             trace: Trace::default(),
             steps: Vec::new(),
@@ -100,7 +127,7 @@ impl Game {
 
     /// All that has been done so far.
     pub fn replay(&self) -> Replay {
-        Replay::new(&self.source, self.rules.clone(), self.steps.clone())
+        Replay::of(self)
     }
 
     /// The chart as it was at the start.
@@ -133,19 +160,19 @@ impl Game {
         self.has_finished
     }
 
-    /// Whether a player's inputs can still earn a result.
-    pub fn awaits_input(&self) -> bool {
-        !self.plays_itself && !self.is_replay && !self.has_finished
+    /// Whether it takes a player's inputs, as auto-play and a replay do not.
+    pub fn takes_input(&self) -> bool {
+        !self.plays_itself && !self.is_replay
     }
 
-    /// Whether a hold's head was hit and its lane is down.
-    pub fn is_holding(&self, note: usize) -> bool {
-        self.holds.is_held(note)
+    /// Whether a player's inputs can still earn a result.
+    pub fn awaits_input(&self) -> bool {
+        self.takes_input() && !self.has_finished
     }
 
     /// The earliest time from `time` on that comes after every note which was hit early.
     pub fn past_early_hits(&self, time: Micros) -> Micros {
-        time.max(self.latest_result.min(time + self.windows.early) + 1)
+        time.max(self.latest_result.min(time + self.widest_reach()) + 1)
     }
 
     /// Records the edits by which `chart` already differs from the source.
@@ -155,12 +182,7 @@ impl Game {
             self.act(chart, Act::Edit(retime));
         }
         for note in chart.notes().iter().skip(self.source.notes().len()) {
-            let append = LiveEdit::Append {
-                beat: note.beat,
-                lane: note.lane,
-                length: note.length,
-            };
-            self.act(chart, Act::Edit(append));
+            self.act(chart, Act::Edit(LiveEdit::append(note)));
         }
     }
 
@@ -168,9 +190,10 @@ impl Game {
     pub fn is_changed_by(&self, act: &Act) -> bool {
         !self.is_replay
             && match *act {
-                Act::Rate(rate) => rate != self.windows.rate,
+                Act::Rate(rate) => rate != self.windows[PLAIN].rate,
                 Act::Auto(plays_itself) => plays_itself != self.plays_itself,
                 Act::Loop(beats) => beats != self.pending.loop_beats(),
+                Act::Lanes(lanes) => lanes != self.pending.lanes(),
                 _ => true,
             }
     }
@@ -191,7 +214,18 @@ impl Game {
     pub fn count(&mut self, event: &mut Event) -> Option<Event> {
         let was_alive = self.score.life > 0.0;
         match event {
-            Event::Judged(hit) => hit.points = self.score.add(&self.rules, hit.tier),
+            Event::Judged(hit) => {
+                hit.points = self.score.add(
+                    &self.rules,
+                    &self.kinds[hit.kind],
+                    hit.grade,
+                    hit.is_doubled,
+                )
+            }
+            Event::Ticked { points, .. } => {
+                self.score.adjust(&self.rules, Adjustment::Score(*points))
+            }
+            Event::Adjusted(adjustment) => self.score.adjust(&self.rules, *adjustment),
             Event::Stray { is_free: false, .. } => self.score.add_stray(&self.rules),
             _ => {}
         }

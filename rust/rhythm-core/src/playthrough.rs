@@ -17,6 +17,7 @@ mod order;
 mod pauses;
 mod player;
 mod replays;
+mod scripting;
 mod song;
 mod tempo;
 
@@ -35,7 +36,7 @@ pub use clicks::SongSettings;
 pub use event::{Event, Interruption};
 pub use follow::{OwnPlayer, PlayerStatus};
 pub use handle::Handle;
-pub use lanes::Control;
+pub use lanes::{Aim, Control};
 pub use pauses::Start;
 pub use player::{Player, PlayerSettings, RulesSupply};
 

@@ -1,13 +1,20 @@
 //! The rules of a game, as data. Games differ by these values, never by branches.
 
+mod kind;
+
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Invalid;
+use crate::judge::Grade;
+
+pub use kind::{Behavior, Kind, MOST_ROLL_HITS};
 
 /// The name of the result that is no tier.
 pub const MISS: &str = "miss";
+/// The name of the result that changes nothing, as that of a note which was dodged.
+pub const PASSED: &str = "passed";
 /// The names that [`Rules::preset`] knows.
 pub const PRESETS: [&str; 4] = ["lanes", "ring", "endless", "pulse"];
 
@@ -105,6 +112,9 @@ pub struct Rules {
     pub miss_damage: f64,
     /// In any order.
     pub ranks: Vec<Rank>,
+    /// The kinds of note that are not judged as taps and holds are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Kind>,
 }
 
 fn tiers(rows: &[(&str, f64, i64, f64, f64)]) -> Vec<Tier> {
@@ -145,6 +155,7 @@ impl Default for Rules {
             hold_grace: 0.25,
             max_life: 0.0,
             miss_damage: 1.0,
+            kinds: Vec::new(),
             ranks: ranks(&[
                 ("S", 95.0),
                 ("A", 90.0),
@@ -221,13 +232,26 @@ impl Rules {
                 .map_err(|error| error.at(format!("tiers[{index}]")))?;
             narrowest = tier.window;
         }
+        if !self.kinds.is_empty() && taken.contains(PASSED) {
+            return Err(Invalid(format!(
+                "rules with kinds cannot have a tier named \"{PASSED}\""
+            )));
+        }
+        let mut names = HashSet::from([""]);
+        for (index, kind) in self.kinds.iter().enumerate() {
+            let outcome = match names.insert(&kind.name) {
+                true => kind.check_numbers(),
+                false => Err(Invalid("name must be its own, and not empty".into())),
+            };
+            outcome.map_err(|error| error.at(format!("kinds[{index}]")))?;
+        }
         for rank in &self.ranks {
             Invalid::unless_within("a rank's accuracy", rank.from, 0.0..=LARGEST_AMOUNT)?;
         }
         self.check_numbers()
     }
 
-    /// The part of [`Self::check`] that leaves out the tiers and ranks.
+    /// The part of [`Self::check`] that leaves out the tiers, kinds and ranks.
     pub fn check_numbers(&self) -> Result<(), Invalid> {
         Invalid::unless_within(
             "early_miss_window",
@@ -242,10 +266,27 @@ impl Rules {
         Invalid::unless_within("miss_damage", self.miss_damage, 0.0..=LARGEST_AMOUNT).map(drop)
     }
 
-    /// The name of a tier by its index, or of a miss.
-    pub fn tier_name(&self, tier: Option<usize>) -> &str {
-        tier.and_then(|index| self.tiers.get(index))
-            .map_or(MISS, |tier| &tier.name)
+    /// What a result is called.
+    pub fn name_of(&self, grade: Grade) -> &str {
+        match grade {
+            Grade::Tier(index) => self.tiers.get(index).map_or(MISS, |tier| &tier.name),
+            Grade::Miss => MISS,
+            Grade::Passed => PASSED,
+        }
+    }
+
+    /// The result that has a name.
+    pub fn grade_named(&self, name: &str) -> Result<Grade, Invalid> {
+        let mut grades = (0..self.tiers.len())
+            .map(Grade::Tier)
+            .chain([Grade::Miss, Grade::Passed]);
+        let grade = grades.find(|grade| self.name_of(*grade) == name);
+        grade.ok_or_else(|| Invalid(format!("the rules have no tier named \"{name}\"")))
+    }
+
+    /// The kind that has a name, if it is listed.
+    pub fn kind(&self, name: &str) -> Option<&Kind> {
+        self.kinds.iter().find(|kind| kind.name == name)
     }
 
     /// The best rank that an accuracy earns; empty if there is none.

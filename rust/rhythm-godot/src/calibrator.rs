@@ -47,6 +47,11 @@ pub struct Calibrator {
     #[export]
     #[var(rename = judge, get = get_judge, set = set_judge)]
     judge_property: PhantomVar<Option<Gd<Judge>>>,
+    /// Whose offsets it measures and keeps, from 0, when several people play at once. Give each
+    /// Judge a Calibrator, and set this before it is ready. Only player 0 moves the audio offset:
+    /// the lateness of the others goes into their own input offsets.
+    #[export(range = (0.0, 7.0, 1.0, or_greater))]
+    player: u8,
     /// What the player taps to: [constant MODE_AUDIO], [constant MODE_VISUAL] or
     /// [constant MODE_HIDDEN]. Changing it ends a measurement that is under way.
     #[export(enum = (Audio, Visual, Hidden))]

@@ -1,11 +1,13 @@
 //! `RhythmChart`: the core's chart as a resource.
 
 pub mod audio;
+mod cues;
 mod draft;
 mod file;
 pub mod format;
 pub mod import;
 pub mod location;
+mod metadata;
 mod notes;
 mod song;
 mod stream;
@@ -20,8 +22,10 @@ use rhythm_core::files::names::is_full;
 use rhythm_core::library::Location;
 use rhythm_core::tempo::{Addition, TIME_RANGE, TempoChange, TempoMap};
 
+use crate::data::{ScriptDictionary, from_dictionary, from_names, to_dictionary, to_names};
 use crate::report::OrReport;
-pub use notes::data_of;
+pub use cues::cue_at;
+pub use notes::{data_of, path_of};
 pub use rhythm_core::{chart::check_lanes, tempo::check_meter};
 
 const CLASS: &str = "RhythmChart";
@@ -46,6 +50,27 @@ pub struct RhythmChart {
     /// This chart's name among the song's charts, such as "Hard".
     #[var(get, set, usage_flags = [EDITOR])]
     difficulty: PhantomVar<GString>,
+    /// How hard it is, on whatever scale your game uses, or 0.
+    #[var(get, set, usage_flags = [EDITOR])]
+    level: PhantomVar<f64>,
+    /// Who made the chart.
+    #[var(get, set, usage_flags = [EDITOR])]
+    charter: PhantomVar<GString>,
+    /// A picture for menus, named as [member audio] is.
+    #[var(get, set, usage_flags = [EDITOR], hint = FILE, hint_string = "*.png,*.jpg,*.jpeg,*.webp,*.svg")]
+    cover: PhantomVar<GString>,
+    /// A copy of your own values for the whole chart, which are what JSON can hold. To change one,
+    /// set the whole dictionary.
+    #[var(get, set, usage_flags = [EDITOR])]
+    data: PhantomVar<ScriptDictionary>,
+    /// Audio files that play in step with the song, by name: `{"vocals": "vocals.ogg"}`. It is a
+    /// copy, as [member data] is.
+    #[var(get, set, usage_flags = [EDITOR])]
+    stems: PhantomVar<ScriptDictionary>,
+    /// Short audio files for notes and cues to play, by name: `{"kick": "kick.wav"}`. It is a copy,
+    /// as [member data] is.
+    #[var(get, set, usage_flags = [EDITOR])]
+    sounds: PhantomVar<ScriptDictionary>,
     /// The song's Ogg Vorbis, MP3 or WAV file: a name relative to the chart's file, or a full path.
     /// It may be empty. See [method get_stream].
     #[var(get, set, usage_flags = [EDITOR], hint = FILE, hint_string = "*.ogg,*.mp3,*.wav")]
@@ -142,6 +167,74 @@ impl RhythmChart {
     #[func]
     fn set_difficulty(&mut self, difficulty: GString) {
         self.edit_info(|info| info.difficulty = difficulty.to_string());
+    }
+
+    #[func]
+    fn get_level(&self) -> f64 {
+        self.chart.info.level
+    }
+
+    #[func]
+    fn set_level(&mut self, level: f64) {
+        if let Some(level) = Invalid::unless_within("level", level, -1e9..=1e9).or_report(CLASS) {
+            self.edit_info(|info| info.level = level);
+        }
+    }
+
+    #[func]
+    fn get_charter(&self) -> GString {
+        (&self.chart.info.charter).into()
+    }
+
+    #[func]
+    fn set_charter(&mut self, charter: GString) {
+        self.edit_info(|info| info.charter = charter.to_string());
+    }
+
+    #[func]
+    fn get_cover(&self) -> GString {
+        (&self.chart.info.cover).into()
+    }
+
+    #[func]
+    fn set_cover(&mut self, cover: GString) {
+        self.edit_info(|info| info.cover = location::without_uid(&cover));
+    }
+
+    #[func]
+    fn get_data(&self) -> ScriptDictionary {
+        ScriptDictionary(to_dictionary(&self.chart.info.data).upcast_any_dictionary())
+    }
+
+    #[func]
+    fn set_data(&mut self, data: ScriptDictionary) {
+        if let Some(data) = from_dictionary(&data.0).or_report(CLASS) {
+            self.edit_info(|info| info.data = data);
+        }
+    }
+
+    #[func]
+    fn get_stems(&self) -> ScriptDictionary {
+        to_names(&self.chart.info.stems)
+    }
+
+    #[func]
+    fn set_stems(&mut self, stems: ScriptDictionary) {
+        if let Some(stems) = from_names("stems", &stems).or_report(CLASS) {
+            self.edit_info(|info| info.stems = stems);
+        }
+    }
+
+    #[func]
+    fn get_sounds(&self) -> ScriptDictionary {
+        to_names(&self.chart.info.sounds)
+    }
+
+    #[func]
+    fn set_sounds(&mut self, sounds: ScriptDictionary) {
+        if let Some(sounds) = from_names("sounds", &sounds).or_report(CLASS) {
+            self.edit_info(|info| info.sounds = sounds);
+        }
     }
 
     #[func]
@@ -277,6 +370,7 @@ impl RhythmChart {
 impl RhythmChart {
     pub fn from_core(chart: Chart) -> Gd<Self> {
         let mut resource = Self::new_gd();
+        metadata::give_metadata(&mut resource, &chart.info.metadata);
         resource.bind_mut().chart = Arc::new(chart);
         resource
     }

@@ -1,5 +1,6 @@
 //! `ChartPlayer`: which notes and cues are due.
 
+mod cues;
 mod notes;
 
 use godot::classes::Engine;
@@ -121,6 +122,9 @@ impl ChartPlayer {
     /// in view now will appear again.
     #[signal]
     pub fn notes_cleared();
+    /// A cue comes into view, as far ahead as a note does. See [method get_cue].
+    #[signal]
+    fn cue_appeared(cue_index: i64);
     /// A cue of the chart is due.
     #[signal]
     fn cue_reached(cue_name: StringName, data: VarDictionary);

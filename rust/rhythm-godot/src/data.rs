@@ -1,5 +1,7 @@
 //! A designer's data, between JSON and Godot's values.
 
+use std::collections::BTreeMap;
+
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::meta::{Element, GodotImmutable};
 use godot::prelude::*;
@@ -71,6 +73,49 @@ fn to_variant(value: &Value) -> Variant {
             .to_variant(),
         Value::Object(data) => to_dictionary(data).to_variant(),
     }
+}
+
+/// A value of a note's data in the type of `model`, if it can be read as one.
+pub fn to_type_of(model: &Variant, value: &Variant) -> Option<Variant> {
+    let numbers = || -> Option<Vec<f32>> {
+        let items = value.try_to::<AnyArray>().ok()?;
+        items
+            .iter_shared()
+            .map(|it| it.try_to_relaxed().ok())
+            .collect()
+    };
+    Some(match model.get_type() {
+        wanted if wanted == value.get_type() => value.clone(),
+        VariantType::INT => value.try_to_relaxed::<i64>().ok()?.to_variant(),
+        VariantType::FLOAT => value.try_to_relaxed::<f64>().ok()?.to_variant(),
+        VariantType::STRING_NAME => value.try_to_relaxed::<StringName>().ok()?.to_variant(),
+        VariantType::VECTOR2 => Vector2::from_array(numbers()?.try_into().ok()?).to_variant(),
+        VariantType::VECTOR3 => Vector3::from_array(numbers()?.try_into().ok()?).to_variant(),
+        VariantType::COLOR => Color::from_html(&value.try_to::<GString>().ok()?)?.to_variant(),
+        _ => return None,
+    })
+}
+
+pub fn to_names(files: &BTreeMap<String, String>) -> ScriptDictionary {
+    let mut dictionary = VarDictionary::new();
+    for (name, file) in files {
+        dictionary.set(&name.to_variant(), &file.to_variant());
+    }
+    ScriptDictionary(dictionary.upcast_any_dictionary())
+}
+
+/// Reads the dictionary of `property`, which gives files their names.
+pub fn from_names(
+    property: &str,
+    files: &ScriptDictionary,
+) -> Result<BTreeMap<String, String>, Invalid> {
+    let entry = |(name, file): (String, Value)| match file {
+        Value::String(file) => Ok((name, file)),
+        other => Err(Invalid(format!(
+            "{property} takes the names of files, not {other}"
+        ))),
+    };
+    from_dictionary(&files.0)?.into_iter().map(entry).collect()
 }
 
 /// Refuses whatever JSON would not give back the same.

@@ -1,8 +1,8 @@
 //! `RhythmHit`: one result.
 
 use godot::prelude::*;
-use rhythm_core::chart::Note;
-use rhythm_core::judge::Hit;
+use rhythm_core::playthrough::Event;
+use rhythm_core::rules::MISS;
 
 use crate::chart::data_of;
 
@@ -10,13 +10,14 @@ use crate::chart::data_of;
 #[derive(GodotClass)]
 #[class(tool, init, base = RefCounted)]
 pub struct RhythmHit {
-    /// The note's index in the [ChartPlayer].
+    /// The note's index in the [ChartPlayer], or -1 from [method Judge.judge_beat].
     #[var]
     note_index: i64,
     /// The note's lane, from 0.
     #[var]
     lane: i64,
-    /// The name of a tier of the rules, such as `&"perfect"`, or `&"miss"`.
+    /// The name of a tier of the rules, such as `&"perfect"`, or `&"miss"`, or `&"passed"` for
+    /// a note that was dodged.
     #[var]
     tier: StringName,
     /// The input's time less the note's, in real seconds: negative is early. It is 0 unless
@@ -41,17 +42,23 @@ pub struct RhythmHit {
 }
 
 impl RhythmHit {
-    pub fn of(hit: &Hit, note: &Note, tier: &str) -> Gd<Self> {
+    /// The result that an event tells of, or else a miss that counted for nothing.
+    pub fn of(event: Option<&Event>) -> Gd<Self> {
+        let (hit, note, tier) = match event {
+            Some(Event::Judged { hit, note, tier }) => (Some(hit), note.as_ref(), tier.as_str()),
+            _ => (None, None, MISS),
+        };
+        let error = hit.and_then(|hit| hit.error);
         Gd::from_object(Self {
-            note_index: hit.note as i64,
-            lane: note.lane as i64,
+            note_index: hit.and_then(|hit| hit.note).map_or(-1, |note| note as i64),
+            lane: note.map_or(-1, |note| note.lane as i64),
             tier: tier.into(),
-            error: hit.error.unwrap_or(0.0),
-            points: hit.points,
-            is_tail: hit.is_tail,
-            kind: note.kind().into(),
-            data: data_of(note),
-            pressed: hit.error.is_some(),
+            error: error.unwrap_or(0.0),
+            points: hit.map_or(0, |hit| hit.points),
+            is_tail: hit.is_some_and(|hit| hit.is_tail),
+            kind: note.map(|note| note.kind().into()).unwrap_or_default(),
+            data: note.map(data_of).unwrap_or_default(),
+            pressed: error.is_some(),
         })
     }
 }

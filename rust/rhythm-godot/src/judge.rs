@@ -4,11 +4,13 @@ mod controls;
 mod replay;
 mod requests;
 mod results;
+mod scripting;
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, InputEvent, ProjectSettings};
 use godot::prelude::*;
 use rhythm_core::Invalid;
+use rhythm_core::chart::{Lanes, MAX_LANES};
 use rhythm_core::judge::Score;
 use rhythm_core::playthrough::{Id, PlayerSettings, RulesSupply};
 use rhythm_core::rules::Rules;
@@ -50,6 +52,18 @@ pub struct Judge {
     /// A S D F J K L ; for eight.
     #[var(rename = lane_actions, get = get_lane_actions, set = set_lane_actions, usage_flags = [DEFAULT], hint = TYPE_STRING, hint_string = "21:")]
     lane_actions_property: PhantomVar<ScriptArray>,
+    /// The lanes that it judges, counted from 0; empty for all. It ignores the notes and presses of
+    /// the others, so an opponent is a second Judge with the other lanes and [member auto_hit].
+    /// The arrows and a gamepad then play these lanes from the left, and so does a list of
+    /// [member lane_actions] of the same length.
+    #[export]
+    #[var(set)]
+    lanes: PackedInt32Array,
+    /// The one gamepad that it reads, by its number from 0. With -1 it reads them all, and the
+    /// keyboard too.
+    #[export(range = (-1.0, 7.0, 1.0, or_greater))]
+    #[init(val = -1)]
+    device: i32,
     /// How late the player presses to what they see, in real seconds. It is taken off every input,
     /// and delays misses by as much. A [Calibrator] measures it.
     #[export(range = (-0.2, 0.2, 0.001, or_greater, or_less, suffix = "s"))]
@@ -160,6 +174,9 @@ impl Judge {
     /// A note, or the tail of a hold, has its result. The totals already include it.
     #[signal]
     fn judged(hit: Gd<RhythmHit>);
+    /// A hold was held through one of its [member RhythmNoteKind.tick_beats], or a roll was pressed.
+    #[signal]
+    fn ticked(note_index: i64);
     /// A lane was pressed near no note. [member RhythmRules.stray_press] says what that costs.
     #[signal]
     fn stray_pressed(lane: i64);
@@ -223,6 +240,19 @@ impl Judge {
         if let Some(actions) = actions.or_report("Judge") {
             self.lane_actions = actions;
             self.base_mut().update_configuration_warnings();
+        }
+    }
+
+    #[func]
+    fn set_lanes(&mut self, lanes: PackedInt32Array) {
+        let check = |lane: &i32| {
+            Invalid::unless_within("each of lanes", *lane, 0..=MAX_LANES as i32 - 1)
+                .map(|lane| lane as usize)
+        };
+        let chosen: Result<Lanes, _> = lanes.as_slice().iter().map(check).collect();
+        if let Some(chosen) = chosen.or_report("Judge") {
+            self.settings(|it| it.lanes = if lanes.is_empty() { Lanes::ALL } else { chosen });
+            self.lanes = lanes;
         }
     }
 

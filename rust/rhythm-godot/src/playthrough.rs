@@ -55,11 +55,11 @@ impl Host for Godot {
 }
 
 fn emit_from(mut node: Gd<Object>, event: Event) {
-    if let Event::Judged { hit, note, tier } = event {
+    if let Event::Judged { .. } = event {
         let signal = StringName::from("judged");
         // The hit is most of what a note costs, and an opponent's Judge often has no handler.
         if node.has_connections(&signal) {
-            node.emit_signal(&signal, vslice![RhythmHit::of(&hit, &note, &tier)]);
+            node.emit_signal(&signal, vslice![RhythmHit::of(Some(&event))]);
         }
         return;
     }
@@ -79,10 +79,12 @@ fn emit_from(mut node: Gd<Object>, event: Event) {
         Event::NoteAppeared(note) => emit("note_appeared", vslice![note as i64]),
         Event::NoteReached(note) => emit("note_reached", vslice![note as i64]),
         Event::NotesCleared => emit("notes_cleared", &[]),
+        Event::CueAppeared(cue) => emit("cue_appeared", vslice![cue as i64]),
         Event::CueReached(cue) => emit(
             "cue_reached",
             vslice![StringName::from(&cue.name), to_dictionary(&cue.data)],
         ),
+        Event::Ticked(note) => emit("ticked", vslice![note as i64]),
         Event::StrayPressed(lane) => emit("stray_pressed", vslice![lane as i64]),
         Event::LanePressed(lane) => emit("lane_pressed", vslice![lane as i64]),
         Event::LaneReleased(lane) => emit("lane_released", vslice![lane as i64]),

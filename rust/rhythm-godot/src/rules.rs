@@ -1,5 +1,6 @@
 //! `RhythmRules`: the core's rules, editable in the inspector.
 
+mod kind;
 mod tier;
 
 use godot::builtin::AnyArray;
@@ -10,6 +11,7 @@ use rhythm_core::rules::{Rank, Rules, Selection, StrayPress};
 
 use crate::data::{ScriptArray, ScriptDictionary};
 use crate::report::{OrReport, choose};
+pub use kind::RhythmNoteKind;
 use tier::RhythmTier;
 
 const CLASS: &str = "RhythmRules";
@@ -35,6 +37,10 @@ pub struct RhythmRules {
     /// Each rank's name, with the least accuracy that earns it. See [method Judge.get_rank].
     #[var(get, set, usage_flags = [DEFAULT], hint = TYPE_STRING, hint_string = "4:;3:")]
     ranks: PhantomVar<ScriptDictionary>,
+    /// Your own kinds of note, as [RhythmNoteKind] resources. A note whose kind is not listed is a
+    /// plain tap or hold.
+    #[var(get, set, usage_flags = [DEFAULT], hint = TYPE_STRING, hint_string = "24/17:RhythmNoteKind")]
+    kinds: PhantomVar<ScriptArray>,
 
     /// A press too early for every tier, but within this many real seconds of a note, misses it.
     #[export_group(name = "Presses")]
@@ -86,12 +92,13 @@ pub struct RhythmRules {
     #[var(get, set)]
     miss_damage: PhantomVar<f64>,
 
-    /// Its tiers and ranks are unused: scripts change those in place, in the next two fields.
+    /// Its lists are unused: scripts change those in place, in the next three fields.
     plain: Rules,
     #[init(val = tiers_of(&Rules::default()))]
     tier_list: Tiers,
     #[init(val = table_of(&Rules::default().ranks))]
     rank_table: Dictionary<GString, f64>,
+    kind_list: Array<Option<Gd<RhythmNoteKind>>>,
     base: Base<Resource>,
 }
 
@@ -128,6 +135,31 @@ impl RhythmRules {
     fn preset(name: GString) -> Option<Gd<RhythmRules>> {
         let rules = Rules::preset(&name.to_string()).or_report("RhythmRules.preset")?;
         Some(Self::from_core(&rules))
+    }
+
+    /// The one of [member kinds] that is called `name`, or `null`.
+    #[func]
+    pub fn get_kind(&self, name: StringName) -> Option<Gd<RhythmNoteKind>> {
+        self.kind_list
+            .iter_shared()
+            .flatten()
+            .find(|kind| kind.bind().name == name)
+    }
+
+    #[func]
+    fn get_kinds(&self) -> ScriptArray {
+        ScriptArray(self.kind_list.clone().upcast_any_array())
+    }
+
+    #[func]
+    fn set_kinds(&mut self, kinds: ScriptArray) {
+        if let Some(kinds) = kinds
+            .typed("kinds holds only RhythmNoteKind resources")
+            .or_report(CLASS)
+        {
+            self.kind_list = kinds;
+            self.base_mut().emit_changed();
+        }
     }
 
     #[func]
@@ -287,6 +319,12 @@ impl RhythmRules {
         fields.plain = rules.clone();
         fields.tier_list = tiers_of(rules);
         fields.rank_table = table_of(&rules.ranks);
+        fields.kind_list = rules
+            .kinds
+            .iter()
+            .map(RhythmNoteKind::from_core)
+            .map(Some)
+            .collect();
         drop(fields);
         resource
     }
@@ -300,6 +338,13 @@ impl RhythmRules {
                 ))
             })
         };
+        let kind = |(index, slot): (usize, Option<Gd<RhythmNoteKind>>)| {
+            let kind = slot.ok_or_else(|| {
+                Invalid("it is empty; give it a RhythmNoteKind or remove it".into())
+            });
+            kind.and_then(|kind| kind.bind().to_core())
+                .map_err(|error| error.at(format!("kinds[{index}]")))
+        };
         let rank = |(name, from): (GString, f64)| Rank {
             name: name.to_string(),
             from,
@@ -312,6 +357,12 @@ impl RhythmRules {
                 .map(tier)
                 .collect::<Result<_, _>>()?,
             ranks: self.rank_table.iter_shared().map(rank).collect(),
+            kinds: self
+                .kind_list
+                .iter_shared()
+                .enumerate()
+                .map(kind)
+                .collect::<Result<_, _>>()?,
             ..self.plain
         };
         rules.check().map(|()| rules)

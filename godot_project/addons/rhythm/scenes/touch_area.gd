@@ -24,6 +24,8 @@ const _NO_LANE: int = -1
 var lane_picker: Callable
 
 var _pointer_lanes: Dictionary[int, int] = {}
+# For each lane, the presses since it was last free.
+var _presses: Dictionary[int, int] = {}
 
 
 func _notification(what: int) -> void:
@@ -74,6 +76,7 @@ func _land(pointer: int, at: Vector2) -> void:
 	var lane: int = _lane_at(at)
 	if lane != _NO_LANE:
 		_pointer_lanes[pointer] = lane
+		_presses[lane] = _presses.get(lane, 0) + 1
 		judge.press(lane)
 
 
@@ -89,7 +92,16 @@ func _lift(pointer: int) -> void:
 	var lane: int = _pointer_lanes[pointer]
 	_pointer_lanes.erase(pointer)
 	if is_instance_valid(judge) and lane not in _pointer_lanes.values():
-		judge.release(lane)
+		_release(lane)
+
+
+# The judge counts fingers only on holds and with kinds, so the last to leave releases for them all.
+func _release(lane: int) -> void:
+	var presses: int = _presses.get(lane, 1)
+	_presses.erase(lane)
+	for press: int in presses:
+		if press == 0 or judge.is_lane_down(lane):
+			judge.release(lane)
 
 
 func _lift_all() -> void:

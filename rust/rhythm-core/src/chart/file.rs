@@ -1,11 +1,12 @@
 //! The `.rchart` file: JSON, one note to a line.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Chart, Cue, Data, Extra, Info, Note, ScrollSpeed, check_limits};
+use super::{Chart, Cue, Data, Extra, Info, Note, PathPoint, ScrollSpeed, check_limits};
 use crate::json::{Version, Whole};
 use crate::tempo::{Pause, TIME_RANGE, TempoChange, Timing};
 use crate::{Invalid, json, storage};
@@ -17,7 +18,7 @@ pub const MAX_FILE_BYTES: u64 = 128 << 20;
 /// How deep a note's data can nest, counting itself, within the file's own limit.
 pub const MAX_DATA_DEPTH: usize = 124;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Refuses a chart file by its size, so that a caller need not read it first.
 pub fn check_file_size(bytes: u64) -> Result<(), Invalid> {
@@ -39,6 +40,20 @@ struct ChartFile {
     audio: String,
     #[serde(default)]
     preview: f64,
+    #[serde(default)]
+    level: f64,
+    #[serde(default)]
+    charter: String,
+    #[serde(default)]
+    cover: String,
+    #[serde(default)]
+    data: Data,
+    #[serde(default)]
+    metadata: Data,
+    #[serde(default)]
+    stems: BTreeMap<String, String>,
+    #[serde(default)]
+    sounds: BTreeMap<String, String>,
     lanes: Whole,
     #[serde(default)]
     first_beat: f64,
@@ -63,14 +78,24 @@ struct NoteLine {
     length: f64,
     #[serde(default)]
     kind: String,
+    width: Option<Whole>,
+    #[serde(default)]
+    path: Vec<PathPoint>,
+    #[serde(default)]
+    sound: String,
     #[serde(default)]
     data: Data,
 }
 
 impl From<NoteLine> for Note {
     fn from(line: NoteLine) -> Self {
-        let (kind, data) = (line.kind, line.data);
-        Self::new(line.beat, line.lane.0 as usize, line.length).with_extra(Extra { kind, data })
+        Self::new(line.beat, line.lane.0 as usize, line.length).with_extra(Extra {
+            kind: line.kind,
+            data: line.data,
+            width: line.width.map_or(1, |width| width.0 as usize),
+            path: line.path,
+            sound: line.sound,
+        })
     }
 }
 
@@ -92,6 +117,13 @@ impl Chart {
             difficulty: file.difficulty,
             audio: file.audio,
             preview: Invalid::unless_within("preview", file.preview, TIME_RANGE)?,
+            level: file.level,
+            charter: file.charter,
+            cover: file.cover,
+            data: file.data,
+            metadata: file.metadata,
+            stems: file.stems,
+            sounds: file.sounds,
         };
         chart.set_scroll_speeds(file.scroll_speeds)?;
         chart.set_cues(file.cues)?;
@@ -102,18 +134,38 @@ impl Chart {
     /// The text of its `.rchart` file. Equal charts give equal bytes.
     pub fn to_rchart(&self) -> String {
         let (info, timing) = (&self.info, self.tempo.timing());
-        let mut out = format!("{{\n  \"version\": {VERSION}");
+        let mut out = format!("{{\n  \"version\": {}", self.least_version());
         let texts = [
             ("title", &info.title),
             ("artist", &info.artist),
             ("difficulty", &info.difficulty),
+            ("charter", &info.charter),
             ("audio", &info.audio),
+            ("cover", &info.cover),
         ];
         for (name, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
             write_field(&mut out, name, Value::from(text.as_str()));
         }
         if info.preview != 0.0 {
             write_field(&mut out, "preview", info.preview);
+        }
+        if info.level != 0.0 {
+            write_field(&mut out, "level", info.level);
+        }
+        let files = |files: &BTreeMap<String, String>| -> Data {
+            files
+                .iter()
+                .map(|(name, file)| (name.clone(), file.as_str().into()))
+                .collect()
+        };
+        let objects = [
+            ("data", info.data.clone()),
+            ("metadata", info.metadata.clone()),
+            ("stems", files(&info.stems)),
+            ("sounds", files(&info.sounds)),
+        ];
+        for (name, object) in objects.into_iter().filter(|(_, object)| !object.is_empty()) {
+            write_field(&mut out, name, Value::Object(object));
         }
         write_field(&mut out, "lanes", self.lanes);
         if timing.first_beat != 0.0 {
@@ -144,6 +196,10 @@ impl Chart {
         write_list(&mut out, "cues", &self.cues, |out, cue| {
             write_pair(out, "beat", cue.beat);
             write_pair(out, "name", Value::from(cue.name.as_str()));
+            if cue.length > 0.0 {
+                write_pair(out, "length", cue.length);
+            }
+            write_text(out, "sound", &cue.sound);
             write_data(out, &cue.data);
         });
         if self.notes.is_empty() {
@@ -151,6 +207,24 @@ impl Chart {
         }
         write_list(&mut out, "notes", &self.notes, write_note);
         out + "\n}\n"
+    }
+
+    /// A chart that uses nothing newer is saved as version 1, which every release can read.
+    fn least_version(&self) -> u32 {
+        let info = &self.info;
+        let is_first = info.level == 0.0
+            && (info.charter.is_empty() && info.cover.is_empty())
+            && (info.data.is_empty() && info.metadata.is_empty())
+            && (info.stems.is_empty() && info.sounds.is_empty())
+            && self
+                .cues
+                .iter()
+                .all(|cue| cue.length == 0.0 && cue.sound.is_empty())
+            && self
+                .notes
+                .iter()
+                .all(|note| note.width() == 1 && note.path().is_empty() && note.sound().is_empty());
+        if is_first { 1 } else { VERSION }
     }
 }
 
@@ -160,11 +234,24 @@ fn write_note(out: &mut String, note: &Note) {
     if note.is_hold() {
         write_pair(out, "length", note.length);
     }
-    if !note.kind().is_empty() {
-        write_pair(out, "kind", Value::from(note.kind()));
+    if note.width() > 1 {
+        write_pair(out, "width", note.width());
     }
+    if !note.path().is_empty() {
+        let point = |it: &PathPoint| format!("{{\"beat\": {}, \"lane\": {}}}", it.beat, it.lane);
+        let points: Vec<String> = note.path().iter().map(point).collect();
+        write_pair(out, "path", format_args!("[{}]", points.join(", ")));
+    }
+    write_text(out, "kind", note.kind());
+    write_text(out, "sound", note.sound());
     if let Some(extra) = &note.extra {
         write_data(out, &extra.data);
+    }
+}
+
+fn write_text(out: &mut String, name: &str, text: &str) {
+    if !text.is_empty() {
+        write_pair(out, name, Value::from(text));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chart, Note, check_note_count};
+use super::{Chart, Data, Extra, Note, check_note_count};
 use crate::Invalid;
 use crate::tempo::TempoMap;
 
@@ -18,6 +18,12 @@ pub enum LiveEdit {
         lane: usize,
         /// In beats.
         length: f64,
+        /// Empty for an ordinary note.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        kind: String,
+        /// The designer's own values.
+        #[serde(default, skip_serializing_if = "Data::is_empty")]
+        data: Data,
     },
     /// Sets the tempo from a beat on.
     ChangeTempo {
@@ -30,12 +36,37 @@ pub enum LiveEdit {
     Retime(Box<TempoMap>),
 }
 
+impl LiveEdit {
+    /// The edit that appends a note, which must be one lane wide and have no path.
+    pub fn append(note: &Note) -> Self {
+        let Extra { kind, data, .. } = note.extra.as_deref().cloned().unwrap_or_default();
+        Self::Append {
+            beat: note.beat,
+            lane: note.lane,
+            length: note.length,
+            kind,
+            data,
+        }
+    }
+}
+
 impl Chart {
     /// Makes a change in mid-play, or none if it is refused.
     pub fn apply(&mut self, edit: &LiveEdit) -> Result<(), Invalid> {
         match *edit {
-            LiveEdit::Append { beat, lane, length } => {
-                let note = Note::new(beat, lane, length);
+            LiveEdit::Append {
+                beat,
+                lane,
+                length,
+                ref kind,
+                ref data,
+            } => {
+                let (kind, data) = (kind.clone(), data.clone());
+                let note = Note::new(beat, lane, length).with_extra(Extra {
+                    kind,
+                    data,
+                    ..Extra::default()
+                });
                 check_note_count(self.notes.len() + 1)?;
                 self.check_note(&note)?;
                 if let Some(last) = self.notes.last().filter(|last| beat < last.beat) {

@@ -4,16 +4,36 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::PathPoint;
+
 /// A designer's own values on a note or a cue.
 pub type Data = serde_json::Map<String, serde_json::Value>;
 
-/// What a designer adds to a note to make it one of their own kinds.
-#[derive(Debug, Clone, PartialEq, Default)]
+/// What sets a note apart from an ordinary one.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Extra {
     /// Empty for an ordinary note.
     pub kind: String,
-    /// Passed on to the game untouched.
+    /// Passed on to the game untouched. A flick reads its `direction`, and a roll its `hits`.
     pub data: Data,
+    /// See [`Note::width`].
+    pub width: usize,
+    /// See [`Note::path`].
+    pub path: Vec<PathPoint>,
+    /// Which of the chart's sounds plays when it is hit; empty for none.
+    pub sound: String,
+}
+
+impl Default for Extra {
+    fn default() -> Self {
+        Self {
+            kind: String::new(),
+            data: Data::new(),
+            width: 1,
+            path: Vec::new(),
+            sound: String::new(),
+        }
+    }
 }
 
 /// Something to press.
@@ -65,6 +85,29 @@ impl Note {
         self.extra.as_ref().map_or("", |extra| &extra.kind)
     }
 
+    /// Which of the chart's sounds plays when it is hit; empty for none.
+    pub fn sound(&self) -> &str {
+        self.extra.as_ref().map_or("", |extra| &extra.sound)
+    }
+
+    /// This note with a change to what sets it apart.
+    #[must_use]
+    pub fn edited(&self, change: impl FnOnce(&mut Extra)) -> Self {
+        let mut extra = self.extra.as_deref().cloned().unwrap_or_default();
+        change(&mut extra);
+        self.clone().with_extra(extra)
+    }
+
+    /// One value of its data.
+    pub fn datum(&self, key: &str) -> Option<&serde_json::Value> {
+        self.extra.as_ref()?.data.get(key)
+    }
+
+    /// The way in which it must be flicked, if only one will do.
+    pub fn direction(&self) -> Option<&str> {
+        Some(self.datum("direction")?.as_str()?.trim()).filter(|it| !it.is_empty())
+    }
+
     /// The order of notes in a chart: by beat, then lane.
     pub fn order(&self, other: &Self) -> std::cmp::Ordering {
         self.beat
@@ -73,14 +116,20 @@ impl Note {
     }
 }
 
-/// A named moment that is announced but not played.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A named moment or stretch that is announced but not played.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cue {
     /// When it is announced.
     pub beat: f64,
     /// Chosen by the designer.
     pub name: String,
+    /// In beats.
+    #[serde(default)]
+    pub length: f64,
+    /// Which of the chart's sounds plays as it is due; empty for none.
+    #[serde(default)]
+    pub sound: String,
     /// Passed on to the game untouched.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,

@@ -45,6 +45,35 @@ impl<'a> ChartView<'a> {
         self.chart.cues()
     }
 
+    /// The cue at an index that a script gave.
+    pub fn cue(self, index: i64) -> Result<&'a Cue, Invalid> {
+        let cue = usize::try_from(index)
+            .ok()
+            .and_then(|at| self.cues().get(at));
+        let count = self.cues().len();
+        cue.ok_or_else(|| {
+            Invalid(format!(
+                "cue index {index} is out of range; the cue count is {count}"
+            ))
+        })
+    }
+
+    /// The index of the last cue of a name that is due by `time`.
+    pub fn cue_in_force(self, name: &str, time: f64) -> Option<usize> {
+        let due = self
+            .cues()
+            .partition_point(|cue| is_at_or_after(time, self.tempo.beat_to_time(cue.beat)));
+        self.cues()[..due].iter().rposition(|cue| cue.name == name)
+    }
+
+    /// How far `time` is through a cue's beats, from 0 to 1.
+    pub fn progress_of(self, cue: &Cue, time: f64) -> f64 {
+        if is_at_or_after(time, self.tempo.beat_to_time(cue.beat + cue.length)) {
+            return 1.0;
+        }
+        (self.tempo.time_to_beat(time) - cue.beat).max(0.0) / cue.length.max(f64::MIN_POSITIVE)
+    }
+
     /// See [`Chart::scroll_speeds`].
     pub fn scroll_speeds(self) -> &'a [ScrollSpeed] {
         self.chart.scroll_speeds()

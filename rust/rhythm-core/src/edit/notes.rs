@@ -51,11 +51,14 @@ impl Editor {
     pub fn shift(&mut self, beats: f64, lanes: i64) -> Result<(), Invalid> {
         let last = self.chart.lanes() as i64 - 1;
         let lanes = self.selected().fold(lanes, |lanes, note| {
-            lanes.clamp(-(note.lane as i64), last - note.lane as i64)
+            lanes.clamp(
+                -(note.leftmost_lane() as i64),
+                last + 1 - note.lanes_needed() as i64,
+            )
         });
         self.rewrite(|note| {
             note.beat += beats;
-            note.lane = (note.lane as i64 + lanes) as usize;
+            *note = note.moved_across(|lane| lane + lanes as f64);
         })
     }
 
@@ -69,8 +72,8 @@ impl Editor {
 
     /// Turns the selected notes' lanes from left to right.
     pub fn mirror(&mut self) -> Result<(), Invalid> {
-        let last = self.chart.lanes() - 1;
-        self.rewrite(|note| note.lane = last - note.lane)
+        let lanes = self.chart.lanes();
+        self.rewrite(|note| *note = note.moved_across(|lane| (lanes - note.width()) as f64 - lane))
     }
 
     /// Moves both ends of the selected notes to the nearest lines.
@@ -93,7 +96,7 @@ impl Editor {
 
     /// Adds notes that are in order, from any chart, with the first of them on `beat`.
     pub fn paste(&mut self, notes: &[Note], beat: f64) -> Result<(), Invalid> {
-        let needed = notes.iter().map(|note| note.lane + 1).max().unwrap_or(0);
+        let needed = notes.iter().map(Note::lanes_needed).max().unwrap_or(0);
         if needed > self.chart.lanes() {
             return Err(Invalid(format!(
                 "these notes need {needed} lanes, and the chart has {}",

@@ -51,6 +51,7 @@ pub fn read(bytes: &[u8], options: &MidiOptions) -> Result<Song, Invalid> {
         beat: score.beat_of(*tick),
         name: name.clone(),
         data: Data::new(),
+        ..Cue::default()
     };
     // The first track names the song, unless it is one instrument of several.
     let first = score

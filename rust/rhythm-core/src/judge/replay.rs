@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BEFORE_ALL, Micros, TIME_LIMIT, micros};
+use super::fingerprint::fingerprint;
+use super::{Adjustment, BEAT_SPAN_RANGE, BEFORE_ALL, Game, Grade, Micros, TIME_LIMIT};
 use crate::Invalid;
-use crate::chart::{Chart, LiveEdit, Note, check_file_size};
+use crate::chart::{Chart, Lanes, LiveEdit, check_file_size};
 use crate::json::{self, ReadError, Version};
 use crate::playback::RATE_RANGE;
 use crate::rules::Rules;
@@ -15,7 +16,7 @@ use crate::tempo::{BEAT_RANGE, TempoMap};
 const VERSION: u32 = 2;
 /// The version of the judging itself. It rises with any change that could give an input another
 /// result, and the old ways stay for the replays that were played by them.
-pub(super) const JUDGING: u32 = 1;
+pub(super) const JUDGING: u32 = 2;
 
 /// Why a replay cannot be played.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -45,6 +46,12 @@ pub enum Act {
         /// How long before its step it happened.
         #[serde(default, skip_serializing_if = "is_zero")]
         late: Micros,
+        /// The one note that it was aimed at.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<usize>,
+        /// Whether it was a key's, which also flicks.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        flicks: bool,
     },
     /// A lane came up.
     Release {
@@ -53,12 +60,51 @@ pub enum Act {
         /// How long before its step it happened.
         #[serde(default, skip_serializing_if = "is_zero")]
         late: Micros,
+        /// The one note that it was aimed at.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<usize>,
     },
     /// A lane went down in a pause.
     Grip {
         /// From 0.
         lane: usize,
+        /// The one note that it was aimed at.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<usize>,
     },
+    /// A lane was flicked.
+    Flick {
+        /// From 0.
+        lane: usize,
+        /// How long before its step it happened.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        late: Micros,
+        /// The one note that it was aimed at.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<usize>,
+        /// Which way.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        direction: String,
+    },
+    /// Something was done on the beat.
+    Beat {
+        /// The span whose nearest multiple it is graded against.
+        beats: f64,
+        /// How long before its step it happened.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        late: Micros,
+    },
+    /// The game's script decided a note.
+    Resolve {
+        /// Its index in the chart.
+        note: usize,
+        /// Its result.
+        grade: Grade,
+    },
+    /// The game's script changed the totals.
+    Adjust(Adjustment),
+    /// The game was kept to these lanes.
+    Lanes(Lanes),
     /// The song's speed changed.
     Rate(f64),
     /// The game began or ceased to play itself.
@@ -76,11 +122,25 @@ pub enum Act {
 }
 
 impl Act {
+    /// The lane of an input, and the note if it was aimed at one.
+    pub fn aim(&self) -> Option<(usize, Option<usize>)> {
+        match *self {
+            Self::Press { lane, note, .. }
+            | Self::Release { lane, note, .. }
+            | Self::Grip { lane, note }
+            | Self::Flick { lane, note, .. } => Some((lane, note)),
+            _ => None,
+        }
+    }
+
     /// Whether notes can be pending after it when none was before.
     pub(super) fn can_add_notes(&self) -> bool {
         matches!(
             self,
-            Self::Rewind(_) | Self::Loop(Some(_)) | Self::Edit(LiveEdit::Append { .. })
+            Self::Rewind(_)
+                | Self::Lanes(_)
+                | Self::Loop(Some(_))
+                | Self::Edit(LiveEdit::Append { .. })
         )
     }
 }
@@ -97,13 +157,21 @@ pub struct Step {
 }
 
 impl Step {
-    fn check(&self) -> Result<(), Invalid> {
+    fn check(&self, rules: &Rules) -> Result<(), Invalid> {
         let check_time = |name, time| {
             Invalid::unless_within(name, time, -2 * TIME_LIMIT..=2 * TIME_LIMIT).map(drop)
         };
         check_time("at", self.at)?;
         match self.act {
-            Act::Press { late, .. } | Act::Release { late, .. } => check_time("late", late),
+            Act::Press { late, .. } | Act::Release { late, .. } | Act::Flick { late, .. } => {
+                check_time("late", late)
+            }
+            Act::Beat { beats, late } => Invalid::unless_within("beats", beats, BEAT_SPAN_RANGE)
+                .and(check_time("late", late)),
+            Act::Resolve {
+                grade: Grade::Tier(tier),
+                ..
+            } => Invalid::unless_within("tier", tier, 0..=rules.tiers.len() - 1).map(drop),
             Act::Skip(time) | Act::Rewind(time) => check_time("its time", time),
             Act::Rate(rate) => Invalid::unless_within("rate", rate, RATE_RANGE).map(drop),
             Act::Loop(Some([from, to])) => {
@@ -123,30 +191,16 @@ struct ChartMark {
     title: String,
     note_count: usize,
     fingerprint: String,
-    /// The map at the start, if any step counts in its beats. The notes alone do not settle it.
+    /// The map at the start, if any step or note counts in its beats. The notes alone do not settle it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     timing: Option<TempoMap>,
 }
 
 impl ChartMark {
-    fn matches(&self, chart: &Chart) -> bool {
+    fn matches(&self, chart: &Chart, rules: &Rules) -> bool {
         let mut maps = self.timing.iter().chain([&chart.tempo]);
-        maps.all(|tempo| fingerprint(chart.notes(), tempo) == self.fingerprint)
+        maps.all(|tempo| fingerprint(chart.notes(), tempo, rules) == self.fingerprint)
     }
-}
-
-fn fingerprint(notes: &[Note], tempo: &TempoMap) -> String {
-    let numbers = notes.iter().flat_map(|note| {
-        let [start, end] = [note.beat, note.end_beat()].map(|it| micros(tempo.beat_to_time(it)));
-        [start, end, note.lane as i64]
-    });
-    // FNV-1a, which is part of the format: it must never change.
-    let hash = numbers
-        .flat_map(i64::to_le_bytes)
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
-    format!("{hash:016x}")
 }
 
 /// All that is needed, with the chart, to get a game's results again on any machine.
@@ -167,20 +221,34 @@ fn first_judging() -> u32 {
 }
 
 impl Replay {
-    pub(super) fn new(chart: &Chart, rules: Rules, steps: Vec<Step>) -> Self {
-        let counts_beats = |step: &Step| matches!(step.act, Act::Edit(_) | Act::Loop(Some(_)));
+    pub(super) fn of(game: &Game) -> Self {
+        let (chart, rules) = (&game.source, game.rules.clone());
+        let step_counts_beats = |step: &Step| {
+            matches!(
+                step.act,
+                Act::Edit(_) | Act::Loop(Some(_)) | Act::Beat { .. }
+            )
+        };
+        let counts_beats = game.steps.iter().any(step_counts_beats)
+            || !rules.kinds.is_empty()
+            || chart.notes().iter().any(|note| !note.path().is_empty());
         Self {
             version: Version,
-            judging: JUDGING,
+            judging: game.judging,
             chart: ChartMark {
                 title: chart.info.title.clone(),
                 note_count: chart.notes().len(),
-                fingerprint: fingerprint(chart.notes(), &chart.tempo),
-                timing: steps.iter().any(counts_beats).then(|| chart.tempo.clone()),
+                fingerprint: fingerprint(chart.notes(), &chart.tempo, &rules),
+                timing: counts_beats.then(|| chart.tempo.clone()),
             },
             rules,
-            steps,
+            steps: game.steps.clone(),
         }
+    }
+
+    /// The version of the judging that it was played by.
+    pub fn judging(&self) -> u32 {
+        self.judging
     }
 
     /// The rules, and the steps that repeat the game on `chart`.
@@ -197,7 +265,7 @@ impl Replay {
 
     /// Refuses a chart whose notes are not the ones that it was played on.
     pub fn check_chart(&self, chart: &Chart) -> Result<(), ReplayError> {
-        if !self.chart.matches(chart) {
+        if !self.chart.matches(chart, &self.rules) {
             return Err(ReplayError::AnotherChart(format!(
                 "{:?} with {} notes, and the {} notes of {:?} are not the same",
                 self.chart.title,
@@ -207,9 +275,7 @@ impl Replay {
             )));
         }
         for (index, step) in self.steps.iter().enumerate() {
-            if let Act::Press { lane, .. } | Act::Release { lane, .. } | Act::Grip { lane } =
-                step.act
-            {
+            if let Some((lane, _)) = step.act.aim() {
                 Invalid::unless_within("lane", lane, 0..=chart.lanes() - 1).map_err(|error| {
                     ReplayError::AnotherChart(format!("steps[{index}]: {error}"))
                 })?;
@@ -236,7 +302,7 @@ impl Replay {
         Invalid::unless_within("judging", replay.judging, 1..=JUDGING)?;
         replay.rules.check().map_err(|error| error.at("rules"))?;
         for (index, step) in replay.steps.iter().enumerate() {
-            step.check()
+            step.check(&replay.rules)
                 .map_err(|error| error.at(format!("steps[{index}]")))?;
         }
         Ok(replay)

@@ -1,13 +1,14 @@
-//! What a press or a release does.
+//! Inputs as a game takes them, and what a release or a flick does.
 
-use super::holds::Release;
+use super::pending::{Progress, Target};
 use super::{
-    Act, Action, Event, Game, Micros, Outcome, Request, TraceLine, micros, pending, seconds,
+    Act, Action, Game, Grade, Micros, Outcome, PLAIN, Request, TraceLine, micros, seconds,
 };
 use crate::chart::ChartView;
+use crate::rules::{Behavior, Selection};
 
 impl Game {
-    /// Judges a press or a release, after all that was due before it.
+    /// Judges an input, after all that was due before it.
     pub fn request(&mut self, chart: ChartView, request: Request) {
         self.has_begun = true;
         let refusal = if !self.trace.claim(request.id) {
@@ -21,11 +22,32 @@ impl Game {
             return self.trace.push(TraceLine::new(request, outcome));
         }
         self.advance(chart, request.time);
-        let (lane, late) = (request.lane, self.now - request.time);
+        let (lane, note, late) = (request.lane, request.note, self.now - request.time);
+        let has_flicks = self
+            .kinds
+            .iter()
+            .any(|kind| kind.behavior == Behavior::Flick);
         let act = match request.action {
-            Action::Press => Act::Press { lane, late },
-            Action::Release => Act::Release { lane, late },
-            Action::Grip => Act::Grip { lane },
+            Action::Press => Act::Press {
+                lane,
+                late,
+                note,
+                flicks: false,
+            },
+            Action::KeyPress => Act::Press {
+                lane,
+                late,
+                note,
+                flicks: has_flicks,
+            },
+            Action::Release => Act::Release { lane, late, note },
+            Action::Grip => Act::Grip { lane, note },
+            Action::Flick(direction) => Act::Flick {
+                lane,
+                late,
+                note,
+                direction,
+            },
         };
         self.perform(chart, act, request.id);
     }
@@ -43,68 +65,145 @@ impl Game {
             .iter()
             .rev()
             .take(LOOK_AROUND)
-            .find(|note| note.lane == lane);
+            .find(|note| note.lanes().has(lane));
         let after = after
             .iter()
             .take(LOOK_AROUND)
-            .find(|note| note.lane == lane);
+            .find(|note| note.lanes().has(lane));
         let gaps = before
             .into_iter()
             .chain(after)
             .map(|note| time - micros(chart.time_of(note)));
         gaps.min_by_key(|gap| gap.abs())
-            .map(|gap| self.windows.error(gap))
+            .map(|gap| self.windows[PLAIN].error(gap))
     }
 
-    pub(super) fn press(&mut self, chart: ChartView, request: Request) {
-        let Request { lane, time, .. } = request;
-        let reach = time - self.windows.late..=time + self.windows.early;
-        let candidates = self.pending.within(chart, lane, reach);
-        let chosen = pending::choose(&candidates, time, self.rules.selection);
-        let mut line = TraceLine::new(request, Outcome::Stray);
-        line.set_candidates(candidates.iter().map(|(_, target)| target.note));
-
-        // Past a hold's end, the next note has the better claim to a press.
-        if let Some(note) = self.holds.grip(lane, chosen.map(|_| time)) {
-            (line.note, line.outcome) = (Some(note), Outcome::Gripped);
-        } else if let Some(target) = chosen.and_then(|place| self.pending.take(place)) {
-            let gap = time - target.time;
-            let (tier, error) = (self.windows.head_tier(gap), Some(self.windows.error(gap)));
-            (line.note, line.error, line.outcome) =
-                (Some(target.note), error, Outcome::Judged(tier));
-            self.judge_head(chart, target, tier, error);
-        } else {
-            line.error = self.error_to_nearest(chart, lane, time);
-            let first_note = chart
-                .notes()
-                .first()
-                .map(|note| micros(chart.time_of(note)));
-            let is_free = self.rules.free_warm_up && first_note.is_none_or(|due| time < due);
-            self.events.push_back(Event::Stray { lane, is_free });
+    pub(super) fn release(&mut self, chart: ChartView, request: Request) {
+        let was_down = self.down.has(request.lane) || request.note.is_some();
+        let near = self.touch(chart, &request, false);
+        if was_down {
+            self.catch(chart, &near, request.time);
+        }
+        let mut line = TraceLine::new(request, Outcome::NothingHeld);
+        self.release_holds(&mut line);
+        if let Some(lift) = self.choose(&near, &mut line, |it| it.behavior == Behavior::Lift) {
+            self.judge_input(chart, lift, &mut line);
         }
         self.trace.push(line);
     }
 
-    pub(super) fn release(&mut self, request: Request) {
-        let mut line = TraceLine::new(request, Outcome::NothingHeld);
-        while let Some(Release { note, gap, tier }) =
-            self.holds
-                .release(&self.windows, request.lane, request.time)
+    /// A flick near no note costs nothing, since every finger that slides makes some.
+    pub(super) fn flick(&mut self, chart: ChartView, request: Request) {
+        let near = self.near(chart, &request);
+        let mut line = TraceLine::new(request.clone(), Outcome::Stray);
+        let chosen = self.choose(&near, &mut line, |target| {
+            target.behavior == Behavior::Flick && request.action.flicks(&chart.notes()[target.note])
+        });
+        if let Some(tail) = self.tail_to_flick(chart, &request) {
+            self.flick_tail(tail, &mut line);
+        } else if let Some(target) = chosen {
+            self.judge_input(chart, target, &mut line);
+        }
+        self.trace.push(line);
+    }
+
+    pub(super) fn grip(&mut self, chart: ChartView, request: Request) {
+        let near = self.touch(chart, &request, true);
+        self.catch(chart, &near, request.time);
+        let gripped = self.grip_hold(&request, None);
+        let mut line = TraceLine::new(request, Outcome::Paused);
+        if let Some(note) = gripped {
+            line.decide(note, None, Outcome::Gripped);
+        }
+        self.trace.push(line);
+    }
+
+    /// Puts a lane or a single note down, or lifts it. Gives the notes that this may concern.
+    pub(super) fn touch(
+        &mut self,
+        chart: ChartView,
+        request: &Request,
+        is_down: bool,
+    ) -> Vec<Target> {
+        let mut near = self.near(chart, request);
+        match (request.note, near.first_mut()) {
+            (None, _) => self.down.set(request.lane, is_down),
+            (Some(_), Some(target)) => {
+                target.is_touched = is_down;
+                self.pending.update(*target);
+            }
+            (Some(_), None) => {}
+        }
+        near
+    }
+
+    /// Notes that a lane was down at `time`. A note that is caught early has its result when it is due.
+    pub(super) fn catch(&mut self, chart: ChartView, near: &[Target], time: Micros) {
+        for mut target in near
+            .iter()
+            .copied()
+            .filter(|it| it.behavior == Behavior::Catch)
         {
-            (line.note, line.error) = (Some(note), Some(self.windows.error(gap)));
-            line.outcome = tier.map_or(Outcome::LetGo, |tier| Outcome::Judged(Some(tier)));
-            if tier.is_some() {
-                self.announce(note, tier, line.error, true);
+            if (time - target.time).abs() > self.windows[target.kind].best {
+                continue;
+            }
+            if target.progress == Progress::Reached {
+                self.judge_head(chart, target, Grade::BEST, Some(time - target.time));
+            } else {
+                target.progress = Progress::Caught;
+                self.pending.update(target);
             }
         }
-        self.trace.push(line);
     }
 
-    pub(super) fn grip(&mut self, request: Request) {
-        let mut line = TraceLine::new(request, Outcome::Paused);
-        if let Some(note) = self.holds.grip(request.lane, None) {
-            (line.note, line.outcome) = (Some(note), Outcome::Gripped);
+    /// The note that an input goes to, of those in reach that `takes` it. A tie goes to the earlier.
+    pub(super) fn choose(
+        &self,
+        near: &[Target],
+        line: &mut TraceLine,
+        takes: impl Fn(&Target) -> bool,
+    ) -> Option<Target> {
+        let time = line.request.time;
+        let is_in_reach = |it: &&Target| self.windows[it.kind].reaches(time - it.time) && takes(it);
+        let mut candidates = near.iter().filter(is_in_reach);
+        line.set_candidates(candidates.clone().map(|target| target.note));
+        match self.rules.selection {
+            Selection::Nearest => candidates.min_by_key(|target| (time - target.time).abs()),
+            Selection::Earliest => candidates.next(),
         }
-        self.trace.push(line);
+        .copied()
+    }
+
+    /// Grades a note by the time of the input that went to it.
+    pub(super) fn judge_input(
+        &mut self,
+        chart: ChartView,
+        mut target: Target,
+        line: &mut TraceLine,
+    ) {
+        let (windows, gap) = (&self.windows[target.kind], line.request.time - target.time);
+        let grade = windows.head_grade(gap);
+        line.decide(
+            target.note,
+            Some(windows.error(gap)),
+            Outcome::Judged(grade),
+        );
+        if target.behavior == Behavior::Double && grade.is_hit() {
+            target.progress = Progress::Pressed { gap };
+            self.pending.update(target);
+        } else {
+            self.judge_head(chart, target, grade, Some(gap));
+        }
+    }
+
+    /// The note that an input is aimed at, or else those of its lane that are near or under way.
+    fn near(&mut self, chart: ChartView, request: &Request) -> Vec<Target> {
+        if let Some(note) = request.note {
+            return self.pending.find(chart, note).into_iter().collect();
+        }
+        let horizon = request.time + self.widest_reach();
+        let due = self.pending.until(chart, horizon);
+        due.filter(|target| target.lanes.has(request.lane))
+            .collect()
     }
 }

@@ -1,6 +1,7 @@
 //! The totals of a game.
 
-use crate::rules::{MISS, Rules, StrayPress};
+use super::{Adjustment, Grade};
+use crate::rules::{Kind, Rules, StrayPress};
 
 /// Less than this is only what rounding has left, as of three thirds.
 const LEAST_LIFE: f64 = 1e-6;
@@ -18,6 +19,7 @@ pub struct Score {
     pub life: f64,
     hits: Vec<i64>,
     misses: i64,
+    passes: i64,
 }
 
 impl Score {
@@ -30,6 +32,7 @@ impl Score {
             life: rules.max_life,
             hits: vec![0; rules.tiers.len()],
             misses: 0,
+            passes: 0,
         }
     }
 
@@ -51,15 +54,13 @@ impl Score {
         }
     }
 
-    /// How many results have a tier of this name, or are misses. None for any other name.
-    pub fn count(&self, rules: &Rules, name: &str) -> Option<i64> {
-        let hits = rules
-            .tiers
-            .iter()
-            .zip(&self.hits)
-            .find(|(tier, _)| tier.name == name);
-        hits.map(|(_, count)| *count)
-            .or((name == MISS).then_some(self.misses))
+    /// How many results have had a grade.
+    pub fn count(&self, grade: Grade) -> i64 {
+        match grade {
+            Grade::Tier(index) => self.hits.get(index).copied().unwrap_or(0),
+            Grade::Miss => self.misses,
+            Grade::Passed => self.passes,
+        }
     }
 
     fn results(&self) -> i64 {
@@ -67,11 +68,18 @@ impl Score {
     }
 
     /// Counts a result, and returns its points.
-    pub(super) fn add(&mut self, rules: &Rules, tier: Option<usize>) -> i64 {
-        let Some(index) = tier else {
-            self.misses += 1;
-            self.combo = 0;
-            self.change_life(rules, -rules.miss_damage);
+    pub(super) fn add(
+        &mut self,
+        rules: &Rules,
+        kind: &Kind,
+        grade: Grade,
+        is_doubled: bool,
+    ) -> i64 {
+        let Grade::Tier(index) = grade else {
+            match grade {
+                Grade::Passed => self.passes += 1,
+                _ => self.add_miss(rules, kind.damage.unwrap_or(rules.miss_damage)),
+            }
             return 0;
         };
         let tier = &rules.tiers[index];
@@ -79,7 +87,8 @@ impl Score {
         self.combo += 1;
         self.max_combo = self.max_combo.max(self.combo);
         self.change_life(rules, tier.life_gain);
-        let points = tier.points * self.multiplier(rules);
+        let scaled = (tier.points as f64 * kind.points_scale).round() as i64;
+        let points = scaled * self.multiplier(rules) * if is_doubled { 2 } else { 1 };
         self.points = self.points.saturating_add(points);
         points
     }
@@ -88,8 +97,21 @@ impl Score {
         match rules.stray_press {
             StrayPress::Ignore => {}
             StrayPress::BreakCombo => self.combo = 0,
-            StrayPress::Miss => _ = self.add(rules, None),
+            StrayPress::Miss => self.add_miss(rules, rules.miss_damage),
         }
+    }
+
+    pub(super) fn adjust(&mut self, rules: &Rules, adjustment: Adjustment) {
+        match adjustment {
+            Adjustment::Score(points) => self.points = self.points.saturating_add(points),
+            Adjustment::Life(change) => self.change_life(rules, change),
+            Adjustment::BreakCombo => self.combo = 0,
+        }
+    }
+
+    fn add_miss(&mut self, rules: &Rules, damage: f64) {
+        (self.misses, self.combo) = (self.misses + 1, 0);
+        self.change_life(rules, -damage);
     }
 
     fn change_life(&mut self, rules: &Rules, change: f64) {

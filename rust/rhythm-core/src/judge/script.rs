@@ -20,6 +20,7 @@ impl Script {
         let (rules, steps) = replay.script_for(&chart)?;
         let game = Game {
             is_replay: true,
+            judging: replay.judging(),
             acts_that_add_notes: steps.iter().filter(|it| it.act.can_add_notes()).count(),
             ..Game::new(Arc::clone(&chart), rules)
         };

@@ -1,10 +1,8 @@
 //! How a game goes from one deadline or act to the next.
 
-use super::holds::Holds;
-use super::pending::Target;
 use super::replay::Step;
 use super::windows::Windows;
-use super::{Act, Action, BEFORE_ALL, Event, Game, Hit, Micros, Request};
+use super::{Act, Action, BEFORE_ALL, Event, Game, Micros, Request};
 use crate::chart::ChartView;
 
 impl Game {
@@ -29,7 +27,7 @@ impl Game {
         self.now < 0 && chart.notes().is_empty()
     }
 
-    fn is_over(&self, chart: ChartView) -> bool {
+    fn is_over(&mut self, chart: ChartView) -> bool {
         !self.waits_for_song(chart)
             && self.pending.is_spent(chart)
             && self.holds.is_empty()
@@ -37,24 +35,24 @@ impl Game {
     }
 
     fn next_deadline(&mut self, chart: ChartView) -> Option<Micros> {
-        let wait = if self.plays_itself {
-            0
-        } else {
-            self.windows.late + 1
-        };
-        let note = self.pending.first(chart).map(|target| target.time + wait);
-        note.into_iter()
-            .chain(self.holds.next_due(&self.windows))
-            .min()
+        let note = self.next_note_due(chart).map(|(due, _)| due);
+        let hold = self.next_hold_step(chart).map(|(due, ..)| due);
+        note.into_iter().chain(hold).min()
     }
 
     /// Gives a result to everything that is due by now, earliest first.
     fn settle(&mut self, chart: ChartView) {
-        while let Some(due) = self.next_deadline(chart).filter(|due| *due <= self.now) {
-            if let Some((note, was_held)) = self.holds.take_due(&self.windows, due) {
-                self.announce(note, was_held.then_some(0), None, true);
-            } else if let Some(target) = self.pending.take(0) {
-                self.judge_head(chart, target, self.plays_itself.then_some(0), None);
+        loop {
+            let now = self.now;
+            let note = self.next_note_due(chart).filter(|(due, _)| *due <= now);
+            let until = note.map_or(now, |(due, _)| due);
+            match (
+                self.next_hold_step(chart).filter(|(due, ..)| *due <= until),
+                note,
+            ) {
+                (Some((due, step, place)), _) => self.step_hold(chart, due, step, place),
+                (None, Some((_, target))) => self.step_note(chart, target),
+                (None, None) => break,
             }
         }
         if !self.has_finished && self.is_over(chart) {
@@ -69,29 +67,62 @@ impl Game {
             act: act.clone(),
         });
         let now = self.now;
-        let request = |action, lane, late: Micros| Request {
+        let request = |action, lane, note, late: Micros| Request {
             id,
             action,
             lane,
+            note,
             time: now - late,
         };
+        if matches!(
+            act,
+            Act::Rate(_) | Act::Skip(_) | Act::Rewind(_) | Act::Loop(_) | Act::Lanes(_)
+        ) {
+            self.finish_doubles();
+        }
         match act {
-            Act::Press { lane, late } => self.press(chart, request(Action::Press, lane, late)),
-            Act::Release { lane, late } => self.release(request(Action::Release, lane, late)),
-            Act::Grip { lane } => self.grip(request(Action::Grip, lane, 0)),
-            Act::Rate(rate) => self.windows = Windows::new(&self.rules, rate),
+            Act::Press {
+                lane,
+                late,
+                note,
+                flicks,
+            } => {
+                let action = if flicks {
+                    Action::KeyPress
+                } else {
+                    Action::Press
+                };
+                self.press(chart, request(action, lane, note, late));
+            }
+            Act::Release { lane, late, note } => {
+                self.release(chart, request(Action::Release, lane, note, late))
+            }
+            Act::Grip { lane, note } => self.grip(chart, request(Action::Grip, lane, note, 0)),
+            Act::Flick {
+                lane,
+                late,
+                note,
+                direction,
+            } => self.flick(chart, request(Action::Flick(direction), lane, note, late)),
+            Act::Beat { beats, late } => self.act_on_beat(chart, now - late, beats),
+            Act::Resolve { note, grade } => self.resolve(chart, note, grade),
+            Act::Adjust(adjustment) => {
+                self.has_begun = true;
+                self.events.push_back(Event::Adjusted(adjustment));
+            }
+            Act::Rate(rate) => self.set_rate(rate),
             Act::Auto(plays_itself) => self.plays_itself = plays_itself,
+            Act::Lanes(lanes) => self.pending.set_lanes(chart, lanes, now),
             Act::Skip(time) => {
                 self.pending.skip_to(chart, time);
-                self.holds.skip_to(time);
+                self.skip_holds_to(time);
             }
             Act::Rewind(time) => self.rewind_to(chart, time),
             Act::Loop(beats) => self.pending.set_loop(chart, beats, now),
             Act::Wrap => self.wrap(chart),
             Act::Edit(_) => self.pending.retime(chart),
         }
-        self.holds
-            .retime(|target| self.pending.end_of(chart, target));
+        self.retime_holds(chart);
         if self.has_finished && !self.pending.is_spent(chart) {
             // A handler of the last result may add a note.
             self.has_finished = false;
@@ -100,9 +131,17 @@ impl Game {
         self.settle(chart);
     }
 
+    pub(super) fn set_rate(&mut self, rate: f64) {
+        self.windows = self
+            .kinds
+            .iter()
+            .map(|kind| Windows::new(&self.rules, kind, rate))
+            .collect();
+    }
+
     fn rewind_to(&mut self, chart: ChartView, time: Micros) {
         self.pending.rewind_to(chart, time);
-        self.holds = Holds::default();
+        (self.holds, self.played_beats) = Default::default();
         (self.now, self.latest_result) = (BEFORE_ALL, BEFORE_ALL);
     }
 
@@ -111,45 +150,11 @@ impl Game {
             return self.rewind_to(chart, start);
         }
         let length = self.pending.wrap(chart);
-        self.holds.wrap(length);
+        self.wrap_holds(length);
+        if let Some(beats) = self.pending.loop_beats() {
+            self.played_beats.wrap(beats);
+        }
         self.now = (self.now - length).max(BEFORE_ALL);
         self.latest_result = (self.latest_result - length).max(BEFORE_ALL);
-    }
-
-    pub(super) fn judge_head(
-        &mut self,
-        chart: ChartView,
-        target: Target,
-        tier: Option<usize>,
-        error: Option<f64>,
-    ) {
-        self.latest_result = self.latest_result.max(target.time);
-        self.announce(target.note, tier, error, false);
-        if !chart.notes()[target.note].is_hold() {
-            return;
-        }
-        match tier {
-            Some(_) => self
-                .holds
-                .begin(target, self.pending.end_of(chart, &target)),
-            None => self.announce(target.note, None, None, true),
-        }
-    }
-
-    pub(super) fn announce(
-        &mut self,
-        note: usize,
-        tier: Option<usize>,
-        error: Option<f64>,
-        is_tail: bool,
-    ) {
-        self.has_begun = true;
-        self.events.push_back(Event::Judged(Hit {
-            note,
-            tier,
-            error,
-            is_tail,
-            points: 0,
-        }));
     }
 }

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::Micros;
+use super::{Grade, Micros};
+use crate::chart::Note;
 use crate::rules::Rules;
 
 const MOST_LINES: usize = 1000;
 const MOST_CANDIDATES: usize = 16;
 
 /// What was done to a lane.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
     /// It went down.
     Press,
@@ -17,10 +18,31 @@ pub enum Action {
     Release,
     /// It went down while time stood still, which can only take up a hold again.
     Grip,
+    /// It was put down by a key or a button, which flicks in any direction as it does so.
+    KeyPress,
+    /// It was flicked, in this direction.
+    Flick(String),
+}
+
+impl Action {
+    /// Whether it puts a lane down.
+    pub fn presses(&self) -> bool {
+        matches!(self, Self::Press | Self::KeyPress | Self::Grip)
+    }
+
+    /// Whether it is a flick that `note` accepts.
+    pub(super) fn flicks(&self, note: &Note) -> bool {
+        match self {
+            Self::Flick(way) => note
+                .direction()
+                .is_none_or(|it| it.eq_ignore_ascii_case(way.trim())),
+            other => *other == Self::KeyPress,
+        }
+    }
 }
 
 /// An input, whatever device it came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Request {
     /// A second request with the same id does nothing.
     pub id: Option<i64>,
@@ -28,15 +50,30 @@ pub struct Request {
     pub action: Action,
     /// From 0.
     pub lane: usize,
+    /// The one note that it is aimed at, in place of the whole lane.
+    pub note: Option<usize>,
     /// With the input offset taken off.
     pub time: Micros,
+}
+
+impl Request {
+    /// Whether it puts a whole lane down or lifts it.
+    pub fn moves_lane(&self) -> bool {
+        self.note.is_none() && !matches!(self.action, Action::Flick(_))
+    }
 }
 
 /// What became of a request.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
-    /// It earned this tier, or a miss.
-    Judged(Option<usize>),
+    /// It earned this.
+    Judged(Grade),
+    /// It was a note's second press.
+    Doubled,
+    /// It counted towards a roll.
+    Ticked,
+    /// It put a lane down for a note that is not judged on a press.
+    Readied,
     /// No note was in reach.
     Stray,
     /// It left a hold too early, and the grace began.
@@ -57,7 +94,10 @@ impl Outcome {
     /// The tier's name, or a word for why there is none.
     pub fn name(self, rules: &Rules) -> &str {
         match self {
-            Self::Judged(tier) => rules.tier_name(tier),
+            Self::Judged(grade) => rules.name_of(grade),
+            Self::Doubled => "doubled",
+            Self::Ticked => "ticked",
+            Self::Readied => "readied",
             Self::Stray => "stray",
             Self::LetGo => "let_go",
             Self::Gripped => "held_again",
@@ -93,6 +133,10 @@ impl TraceLine {
             error: None,
             outcome,
         }
+    }
+
+    pub(super) fn decide(&mut self, note: usize, error: Option<f64>, outcome: Outcome) {
+        (self.note, self.error, self.outcome) = (Some(note), error, outcome);
     }
 
     pub(super) fn set_candidates(&mut self, notes: impl Iterator<Item = usize>) {

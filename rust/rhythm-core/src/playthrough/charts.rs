@@ -40,6 +40,10 @@ impl LiveChart {
         self.is_live
     }
 
+    pub(super) fn has_supply(&self) -> bool {
+        self.supply.is_some()
+    }
+
     pub(super) fn view<'a>(&'a self, song_tempo: &'a TempoMap) -> ChartView<'a> {
         let own = &self.copy.tempo;
         self.copy.on(if self.is_live { song_tempo } else { own })
@@ -221,6 +225,7 @@ impl<H: Host> Playthrough<H> {
         let event = match due {
             Due::Appeared(note) => Event::NoteAppeared(note),
             Due::Reached(note) => Event::NoteReached(note),
+            Due::CueAppeared(cue) => Event::CueAppeared(cue),
             Due::Cue(cue) => Event::CueReached(view.cues()[cue].clone()),
             Due::Finished => Event::ChartFinished,
         };

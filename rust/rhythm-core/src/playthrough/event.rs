@@ -42,6 +42,8 @@ pub enum Event {
     NoteReached(usize),
     /// The notes in view are gone. Those that are in view now will appear again.
     NotesCleared,
+    /// This cue came into view.
+    CueAppeared(usize),
     /// This cue is due.
     CueReached(Cue),
     /// The last note and cue have passed.
@@ -51,11 +53,13 @@ pub enum Event {
     Judged {
         /// The result.
         hit: Hit,
-        /// The note that earned it.
-        note: Note,
+        /// The note that earned it, unless an action on the beat did.
+        note: Option<Note>,
         /// The name of its tier.
         tier: String,
     },
+    /// This hold or roll earned a tick.
+    Ticked(usize),
     /// This lane was pressed near no note.
     StrayPressed(usize),
     /// This lane was pressed.

@@ -40,13 +40,20 @@ impl<H: Host> Playthrough<H> {
             self.queue.push_front((owner, Queued::Uncounted(next)));
         }
         match event {
-            judge::Event::Judged(hit) => self.with_game(index, |game, chart| {
-                Some(Event::Judged {
-                    note: chart.notes().get(hit.note)?.clone(),
-                    tier: game.rules().tier_name(hit.tier).into(),
+            judge::Event::Judged(hit) => {
+                let event = self.with_game(index, |game, chart| Event::Judged {
+                    note: hit.note.and_then(|note| chart.notes().get(note).cloned()),
+                    tier: game.rules().name_of(hit.grade).into(),
                     hit,
-                })
-            }),
+                });
+                let player = &mut self.players[index];
+                if hit.note.is_none() && player.replay.is_none() {
+                    player.beat_results.push(event.clone());
+                }
+                Some(event)
+            }
+            judge::Event::Ticked { note, .. } => Some(Event::Ticked(note)),
+            judge::Event::Adjusted(_) => None,
             judge::Event::Stray { lane, .. } => Some(Event::StrayPressed(lane)),
             judge::Event::LifeDepleted => Some(Event::LifeDepleted),
             judge::Event::Finished => {
@@ -132,11 +139,12 @@ impl<H: Host> Playthrough<H> {
         });
     }
 
-    pub(super) fn conditions(&self, player: usize) -> [Act; 3] {
+    pub(super) fn conditions(&self, player: usize) -> [Act; 4] {
         [
             Act::Rate(self.transport.rate()),
             Act::Loop(self.loop_beats()),
             Act::Auto(self.players[player].settings.auto_hit),
+            Act::Lanes(self.players[player].settings.lanes),
         ]
     }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Control, Event, Host, Id, PlayerSettings, Playthrough, Reach};
+use super::{Aim, Control, Event, Host, Id, PlayerSettings, Playthrough, Reach};
 use crate::Invalid;
 use crate::judge::Action;
 use crate::rules::Rules;
@@ -143,20 +143,24 @@ impl<H: Host> Handle<H> {
         self.run(|playthrough| playthrough.move_lane(player, control, lane, is_down));
     }
 
-    /// Presses or releases a lane at a song time, after all that was due before it.
-    pub fn request_at(
+    /// Judges an input after all that was due before it: at a song time, or else at that of the
+    /// input being handled.
+    pub fn request(
         &self,
         player: Id,
         action: Action,
-        lane: i64,
-        time: f64,
+        aim: Aim,
+        time: Option<f64>,
         id: Option<i64>,
     ) -> Result<(), Invalid> {
-        let (lane, is_judged) = self.with(|it| it.check_request(player, lane, time, id))?;
-        if is_judged {
-            self.advance_to(player, time);
+        let (request, is_judged) =
+            self.with(|it| it.check_request(player, action, aim, time, id))?;
+        match time {
+            Some(time) if is_judged => self.advance_to(player, time),
+            Some(_) => {}
+            None => self.catch_up(),
         }
-        self.run(|playthrough| playthrough.request_at(player, action, lane, time, id));
+        self.run(|playthrough| playthrough.request_at(player, request, time));
         Ok(())
     }
 

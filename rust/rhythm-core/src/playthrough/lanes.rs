@@ -19,6 +19,18 @@ pub enum Control {
     Other(i32, i64),
 }
 
+/// What an input is for, by a number that a script gave.
+#[derive(Debug, Clone, Copy)]
+pub enum Aim {
+    /// Any note of a lane.
+    Lane(i64),
+    /// One note.
+    Note(i64),
+}
+
+/// A script that presses and never releases must not fill the list.
+const MOST_FINGERS: usize = 10;
+
 impl Player {
     /// What holds which lane down.
     pub fn held_lanes(&self) -> &[(Control, usize)] {
@@ -35,6 +47,20 @@ impl Player {
         self.down.extend(is_down.then_some((control, lane)));
     }
 
+    /// Counts the fingers that a script puts on a lane, and gives whether any is left.
+    fn move_finger(&mut self, lane: usize, is_down: bool) -> bool {
+        let finger = (Control::Script, lane);
+        let count = self.down.iter().filter(|held| **held == finger).count();
+        let count = if is_down {
+            MOST_FINGERS.min(count + 1)
+        } else {
+            count.saturating_sub(1)
+        };
+        self.down.retain(|held| *held != finger);
+        self.down.extend(std::iter::repeat_n(finger, count));
+        count > 0
+    }
+
     pub(super) fn lift_scripted_lanes(&mut self) {
         self.down.retain(|(control, _)| *control != Control::Script);
     }
@@ -43,9 +69,7 @@ impl Player {
 impl<H: Host> Playthrough<H> {
     /// Passes on a lane that a player's chart has.
     pub fn check_lane(&mut self, id: Id, lane: i64) -> Result<usize, Invalid> {
-        let player = self.index_of_player(id);
-        let player = player.ok_or_else(|| Invalid("the player has left the song".into()))?;
-        self.refresh_game(player);
+        let player = self.require_player(id)?;
         self.with_game(player, |_, chart| chart.check_lane(lane))
     }
 
@@ -64,20 +88,33 @@ impl<H: Host> Playthrough<H> {
             }
             return;
         }
-        player.hold_lane(control, lane, is_down);
-        if !(has_moved || control == Control::Script) || player.is_lane_down(lane) != is_down {
+        if !player.settings.lanes.has(lane) && !player.is_lane_down(lane) {
             return;
         }
-        let action = match is_down {
-            true if self.stands_still() => Action::Grip,
-            true => Action::Press,
-            false => Action::Release,
-        };
-        if self.charts[self.players[index].chart].is_live {
-            let time = self.song_time_at(self.host.input_time());
-            self.request(index, action, lane, time, None);
+        let is_script = control == Control::Script;
+        // Scripts from before kinds release a lane once, however often they pressed it. So their
+        // presses are counted as fingers only where dropping the lane would cost the player.
+        if is_script && (player.game.is_holding_in(lane) || !player.game.rules().kinds.is_empty()) {
+            player.move_finger(lane, is_down);
         } else {
-            self.announce_lane(index, action, lane);
+            player.hold_lane(control, lane, is_down);
+        }
+        if (has_moved || is_script) && player.is_lane_down(lane) == is_down {
+            let action = match is_down {
+                true if is_script => Action::Press,
+                true => Action::KeyPress,
+                false => Action::Release,
+            };
+            self.request_now(
+                index,
+                Request {
+                    id: None,
+                    action,
+                    lane,
+                    note: None,
+                    time: 0,
+                },
+            );
         }
     }
 
@@ -110,33 +147,54 @@ impl<H: Host> Playthrough<H> {
         })
     }
 
-    /// Gives the lane of a request that is in range, and whether the game will judge it.
+    /// Gives a request that is in range, not yet dated, and whether the game will judge it.
     pub(super) fn check_request(
         &mut self,
-        id: Id,
-        lane: i64,
-        time: f64,
-        request: Option<i64>,
-    ) -> Result<(usize, bool), Invalid> {
-        let lane = self.check_lane(id, lane)?;
-        Invalid::unless_within("song_time", time, TIME_RANGE)?;
-        Ok((lane, self.player(id).is_some_and(|it| it.takes(request))))
+        player: Id,
+        action: Action,
+        aim: Aim,
+        time: Option<f64>,
+        id: Option<i64>,
+    ) -> Result<(Request, bool), Invalid> {
+        let player = self.require_player(player)?;
+        let (lane, note) = self.with_game(player, |_, chart| match aim {
+            Aim::Lane(lane) => chart.check_lane(lane).map(|lane| (lane, None)),
+            Aim::Note(note) => chart.note(note).map(|it| (it.lane, Some(note as usize))),
+        })?;
+        Invalid::unless_within("song_time", time.unwrap_or(0.0), TIME_RANGE)?;
+        Ok((
+            Request {
+                id,
+                action,
+                lane,
+                note,
+                time: 0,
+            },
+            self.players[player].takes(id),
+        ))
     }
 
-    pub(super) fn request_at(
-        &mut self,
-        id: Id,
-        action: Action,
-        lane: usize,
-        time: f64,
-        request: Option<i64>,
-    ) {
-        if let Some(index) = self.index_of_player(id) {
-            let player = &mut self.players[index];
-            if player.takes(request) {
-                player.hold_lane(Control::Script, lane, action == Action::Press);
+    pub(super) fn request_at(&mut self, id: Id, request: Request, time: Option<f64>) {
+        let Some(index) = self.index_of_player(id) else {
+            return;
+        };
+        let (player, lane) = (&mut self.players[index], request.lane);
+        if request.note.is_none() && !player.settings.lanes.has(lane) {
+            return;
+        }
+        if request.moves_lane() && player.takes(request.id) {
+            // A test's taps often have no releases, so only on a hold is a press another finger.
+            if request.id.is_some() || !player.game.is_holding_in(lane) {
+                player.hold_lane(Control::Script, lane, request.action.presses());
+            } else if player.move_finger(lane, request.action.presses())
+                && !request.action.presses()
+            {
+                return;
             }
-            self.request(index, action, lane, time, request);
+        }
+        match time {
+            Some(time) => self.request(index, request, time),
+            None => self.request_now(index, request),
         }
     }
 
@@ -149,10 +207,11 @@ impl<H: Host> Playthrough<H> {
         self.transport.unwrapped_time() - age * self.transport.rate()
     }
 
-    pub(super) fn announce_lane(&mut self, player: usize, action: Action, lane: usize) {
-        let event = match action {
-            Action::Press | Action::Grip => Event::LanePressed(lane),
-            Action::Release => Event::LaneReleased(lane),
+    pub(super) fn announce_lane(&mut self, player: usize, action: &Action, lane: usize) {
+        let event = if action.presses() {
+            Event::LanePressed(lane)
+        } else {
+            Event::LaneReleased(lane)
         };
         self.players[player].last_press = None;
         self.announce(self.players[player].id, event);
@@ -162,25 +221,35 @@ impl<H: Host> Playthrough<H> {
         self.state() != State::Playing || self.transport.count_in() > 0.0
     }
 
-    fn request(&mut self, player: usize, action: Action, lane: usize, time: f64, id: Option<i64>) {
+    fn request_now(&mut self, player: usize, mut request: Request) {
+        if self.stands_still() && request.action != Action::Release {
+            if !request.action.presses() {
+                return;
+            }
+            request.action = Action::Grip;
+        }
+        if self.charts[self.players[player].chart].is_live {
+            self.request(player, request, self.song_time_at(self.host.input_time()));
+        } else if request.moves_lane() {
+            self.announce_lane(player, &request.action, request.lane);
+        }
+    }
+
+    fn request(&mut self, player: usize, mut request: Request, time: f64) {
         self.refresh_game(player);
         self.game_due(player);
-        let time = micros(time - self.offset_of(player));
+        let (lane, time) = (request.lane, micros(time - self.offset_of(player)));
         // A handler may have changed the chart since the lane was checked.
         if self.with_game(player, |_, chart| lane >= chart.lanes()) {
             return;
         }
-        if self.players[player].takes(id) {
+        if request.moves_lane() && self.players[player].takes(request.id) {
             self.with_game(player, |game, chart| game.advance(chart, time));
-            self.announce_lane(player, action, lane);
-            self.players[player].last_press = (action == Action::Press).then_some((lane, time));
+            self.announce_lane(player, &request.action, lane);
+            let is_judged = matches!(request.action, Action::Press | Action::KeyPress);
+            self.players[player].last_press = is_judged.then_some((lane, time));
         }
-        let request = Request {
-            id,
-            action,
-            lane,
-            time,
-        };
+        request.time = time;
         self.with_game(player, |game, chart| game.request(chart, request));
     }
 }

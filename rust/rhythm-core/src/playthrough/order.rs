@@ -107,9 +107,11 @@ impl<H: Host> Playthrough<H> {
         self.transport.maintain();
         self.state() == State::Playing
             && self.players.iter().any(|player| {
-                player.settings.precise_input
-                    && player.game.awaits_input()
-                    && self.charts[player.chart].is_live
+                let (game, chart) = (&player.game, &self.charts[player.chart]);
+                // A game with no notes at all is played on the beat.
+                let is_played = chart.is_live && game.awaits_input()
+                    || game.takes_input() && chart.source.notes().is_empty();
+                player.settings.precise_input && is_played
             })
     }
 

@@ -6,6 +6,7 @@ use super::event::Queued;
 use super::replays::Replaying;
 use super::{Control, Event, Host, Id, Playthrough};
 use crate::Invalid;
+use crate::chart::Lanes;
 use crate::judge::{Act, Game, Micros, micros};
 use crate::rules::Rules;
 
@@ -21,6 +22,8 @@ pub struct PlayerSettings {
     pub auto_hit: bool,
     /// Whether their input should be read between frames.
     pub precise_input: bool,
+    /// The lanes whose notes are theirs.
+    pub lanes: Lanes,
 }
 
 impl Default for PlayerSettings {
@@ -29,6 +32,7 @@ impl Default for PlayerSettings {
             input_offset: 0.0,
             auto_hit: false,
             precise_input: true,
+            lanes: Lanes::ALL,
         }
     }
 }
@@ -50,6 +54,8 @@ pub struct Player {
     pub(super) down: Vec<(Control, usize)>,
     /// The lane and the game's time of the last press, if it was judged.
     pub(super) last_press: Option<(usize, Micros)>,
+    /// The results of actions on the beat, until their callers take them.
+    pub(super) beat_results: Vec<Event>,
     rules: RulesSupply,
     /// Why the rules were last refused, so that it is said once.
     rules_fault: Option<Invalid>,
@@ -83,6 +89,7 @@ impl<H: Host> Playthrough<H> {
             has_been_told_of_end: false,
             down: Vec::new(),
             last_press: None,
+            beat_results: Vec::new(),
             rules,
             rules_fault: None,
         });
@@ -136,6 +143,15 @@ impl<H: Host> Playthrough<H> {
 
     pub(super) fn index_of_player(&self, id: Id) -> Option<usize> {
         self.players.iter().position(|player| player.id == id)
+    }
+
+    /// The index of a player, whose game has been brought up to the designer's edits.
+    pub(super) fn require_player(&mut self, id: Id) -> Result<usize, Invalid> {
+        let player = self
+            .index_of_player(id)
+            .ok_or_else(|| Invalid("the player has left the song".into()))?;
+        self.refresh_game(player);
+        Ok(player)
     }
 
     pub(super) fn players_of(&self, chart: usize) -> Vec<usize> {
@@ -195,7 +211,17 @@ impl<H: Host> Playthrough<H> {
         let source = Arc::clone(&self.charts[self.players[index].chart].source);
         self.replace_game(index, Game::new(source, rules), None);
         let conditions = self.conditions(index);
+        let held: Lanes = self.players[index]
+            .down
+            .iter()
+            .map(|(_, lane)| *lane)
+            .collect();
         self.with_game(index, |game, chart| {
+            // Some kinds of note are judged by whether a lane is down.
+            if !game.rules().kinds.is_empty() {
+                let held = held.iter().filter(|lane| *lane < chart.lanes());
+                held.for_each(|lane| game.act(chart, Act::Grip { lane, note: None }));
+            }
             game.catch_up(chart);
             if let Some(from) = from {
                 game.act(chart, Act::Skip(from));

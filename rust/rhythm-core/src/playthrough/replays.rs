@@ -59,13 +59,20 @@ impl<H: Host> Playthrough<H> {
         };
         let act = replay.script.step(&mut player.game);
         match act {
-            Some(Act::Press { lane, .. } | Act::Grip { lane }) => {
+            Some(
+                Act::Press {
+                    lane, note: None, ..
+                }
+                | Act::Grip { lane, note: None },
+            ) => {
                 player.hold_lane(Control::Script, lane, true);
-                self.announce_lane(index, Action::Press, lane);
+                self.announce_lane(index, &Action::Press, lane);
             }
-            Some(Act::Release { lane, .. }) => {
+            Some(Act::Release {
+                lane, note: None, ..
+            }) => {
                 player.hold_lane(Control::Script, lane, false);
-                self.announce_lane(index, Action::Release, lane);
+                self.announce_lane(index, &Action::Release, lane);
             }
             Some(Act::Loop(Some([from, _]))) => replay.loop_start = from,
             _ => {}

@@ -2,7 +2,7 @@
 
 use super::{Host, Id, Playthrough};
 use crate::Invalid;
-use crate::chart::LiveEdit;
+use crate::chart::{Extra, LiveEdit, Note};
 use crate::judge::{Act, seconds};
 use crate::playback::State;
 use crate::tempo::TempoMap;
@@ -63,12 +63,16 @@ impl<H: Host> Playthrough<H> {
         beat: f64,
         lane: i64,
         length: f64,
+        extra: Extra,
     ) -> Result<usize, Invalid> {
         let chart = self.require_chart(chart)?;
         self.refresh_chart(chart);
         let view = self.charts[chart].view(self.transport.tempo());
         let (index, lane) = (view.notes().len(), view.check_lane(lane)?);
-        self.edit_chart(chart, &LiveEdit::Append { beat, lane, length })?;
+        self.edit_chart(
+            chart,
+            &LiveEdit::append(&Note::new(beat, lane, length).with_extra(extra)),
+        )?;
         Ok(index)
     }
 

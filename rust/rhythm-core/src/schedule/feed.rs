@@ -8,6 +8,8 @@ use crate::chart::{ChartView, is_at_or_after};
 pub enum Due {
     /// This note has come into view.
     Appeared(usize),
+    /// This cue has come into view.
+    CueAppeared(usize),
     /// This cue is due.
     Cue(usize),
     /// This note is due.
@@ -26,6 +28,7 @@ pub struct Feed {
     travel: Travel,
     appeared: usize,
     reached: usize,
+    cues_appeared: usize,
     cues: usize,
     /// The latest end of the notes reached, since a hold may outlast the notes after it.
     last_beat: Option<f64>,
@@ -75,7 +78,7 @@ impl Feed {
         self.skip_to(chart, time);
     }
 
-    /// Passes over all before `time`. The notes that are in view there appear anew.
+    /// Passes over all before `time`. The notes and cues that are in view there appear anew.
     pub fn skip_to(&mut self, chart: ChartView, time: f64) {
         self.reached = self.reached.max(chart.first_note_from(time));
         self.appeared = self.reached;
@@ -83,6 +86,7 @@ impl Feed {
             .cues()
             .partition_point(|cue| !is_at_or_after(chart.tempo.beat_to_time(cue.beat), time));
         self.cues = self.cues.max(cues);
+        self.cues_appeared = self.cues;
     }
 
     /// The earliest thing that is due by `until`, with its time. Nothing from `end` on is announced.
@@ -94,11 +98,13 @@ impl Feed {
                 .then_some(time)
         };
         let note_time = |index: usize| time_of(chart.notes().get(index).map(|note| note.beat));
+        let cue_time = |index: usize| time_of(chart.cues().get(index).map(|cue| cue.beat));
         let upcoming = [
             note_time(self.appeared)
                 .map(|time| (self.appears_at(time), Due::Appeared(self.appeared))),
-            time_of(chart.cues().get(self.cues).map(|cue| cue.beat))
-                .map(|time| (time, Due::Cue(self.cues))),
+            cue_time(self.cues_appeared)
+                .map(|time| (self.appears_at(time), Due::CueAppeared(self.cues_appeared))),
+            cue_time(self.cues).map(|time| (time, Due::Cue(self.cues))),
             note_time(self.reached).map(|time| (time, Due::Reached(self.reached))),
         ];
         let finish = || {
@@ -119,10 +125,11 @@ impl Feed {
         self.has_finished = due == Due::Finished;
         let passed = match due {
             Due::Appeared(index) => return self.appeared = index + 1,
+            Due::CueAppeared(index) => return self.cues_appeared = index + 1,
             Due::Finished => return,
             Due::Cue(index) => {
                 self.cues = index + 1;
-                chart.cues()[index].beat
+                chart.cues()[index].beat + chart.cues()[index].length
             }
             Due::Reached(index) => {
                 self.reached = index + 1;

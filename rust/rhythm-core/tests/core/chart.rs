@@ -55,7 +55,9 @@ fn a_refused_edit_changes_nothing() {
                 .apply(&LiveEdit::Append {
                     beat: beat + 2000.0,
                     lane,
-                    length
+                    length,
+                    kind: String::new(),
+                    data: Default::default()
                 })
                 .is_err()
         );
@@ -74,11 +76,7 @@ fn a_refused_edit_changes_nothing() {
 #[test]
 fn appending_renumbers_nothing_and_refuses_the_past() {
     let mut chart = chart_of(&[(4.0, 3, 0.0)]);
-    let append = |beat| LiveEdit::Append {
-        beat,
-        lane: 0,
-        length: 0.0,
-    };
+    let append = |beat| LiveEdit::append(&Note::new(beat, 0, 0.0));
     chart.apply(&append(4.0)).unwrap();
     assert!(chart.apply(&append(3.5)).is_err());
     assert_eq!(places(&chart), [(4.0, 3), (4.0, 0)]);

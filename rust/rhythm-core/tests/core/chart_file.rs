@@ -84,8 +84,8 @@ fn a_wrong_value_is_named_with_its_place() {
     for (right, wrong, message) in [
         (
             "\"version\": 1",
-            "\"version\": 2, \"new\": 1",
-            "version 2 is newer",
+            "\"version\": 3, \"new\": 1",
+            "version 3 is newer",
         ),
         ("\"version\": 1", "\"version\": 0", "version must be"),
         ("\"version\": 1,", "", "missing field `version`"),
@@ -186,7 +186,7 @@ proptest! {
         let mut chart = Chart::new(4, TempoMap::steady(bpm, 1.0 / bpm).unwrap()).unwrap();
         for (beat, lane, length, number) in notes {
             let data = [(title.clone(), number.into()), ("real".into(), beat.into())];
-            let extra = Extra { kind: title.clone(), data: data.into_iter().collect() };
+            let extra = Extra { kind: title.clone(), data: data.into_iter().collect(), ..Extra::default() };
             chart.add_note(Note::new(beat, lane, length).with_extra(extra)).unwrap();
         }
         chart.info.title = title;
@@ -221,4 +221,42 @@ fn a_file_that_would_take_too_much_memory_is_refused_before_it_takes_any() {
         });
         assert!(used.allocated < 1000, "{used:?}");
     }
+}
+
+#[test]
+fn version_2_is_read_and_written_back_and_only_when_it_is_needed() {
+    let text = include_str!("samples/chart-2.rchart");
+    let chart = read(text);
+    assert_eq!(chart.to_rchart(), text);
+    let [wide, slide] = chart.notes() else {
+        panic!()
+    };
+    assert_eq!(
+        (wide.width(), wide.sound(), slide.lane_at(0.5)),
+        (3, "kick", 1.25)
+    );
+    assert_eq!(
+        (
+            chart.info.level,
+            chart.info.stems.len(),
+            chart.cues()[0].length
+        ),
+        (7.5, 2, 4.0)
+    );
+    for line in text
+        .lines()
+        .skip(3)
+        .take(8)
+        .filter(|line| !line.contains("\"audio"))
+    {
+        let alone = VERSION_1.replacen('\n', &format!("\n{line}\n"), 1);
+        assert!(
+            read(&alone).to_rchart().contains("\"version\": 2"),
+            "{line}"
+        );
+    }
+    assert_eq!(
+        read(&VERSION_1.replace("\"version\": 1", "\"version\": 2")).to_rchart(),
+        VERSION_1
+    );
 }

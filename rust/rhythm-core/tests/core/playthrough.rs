@@ -24,7 +24,7 @@ fn level(notes: &[(f64, usize, f64)]) -> Rig {
 fn story(rig: &Rig, owners: &[Id]) -> String {
     let tell = |(owner, event): &(Id, Event)| match event {
         _ if !owners.contains(owner) => None,
-        Event::Judged { hit, tier, .. } => Some(format!("{} {tier}", hit.note)),
+        Event::Judged { hit, tier, .. } => Some(format!("{} {tier}", hit.note?)),
         Event::Seeked(_) => Some("seeked".into()),
         Event::GameFinished => Some("finished".into()),
         Event::Interrupted(reason) => Some(format!("{reason:?}")),

@@ -81,6 +81,7 @@ fn fed() -> (Feed, Chart) {
             beat: 4.0,
             name: "drop".into(),
             data: Data::new(),
+            ..Cue::default()
         })
         .unwrap();
     (feed, chart)
@@ -109,6 +110,7 @@ fn a_chart_is_announced_in_order_and_finishes_after_its_longest_hold() {
         due(&mut feed, &chart, 4.9, None),
         [
             (-1.0, Appeared(0)),
+            (0.0, Due::CueAppeared(0)),
             (1.0, Reached(0)),
             (2.0, Appeared(1)),
             (2.0, Due::Cue(0)),
@@ -129,7 +131,12 @@ fn a_skip_is_silent_and_a_restart_announces_again_up_to_a_loops_end() {
     feed.restart(chart.view(), 1.0);
     assert_eq!(
         due(&mut feed, &chart, 99.0, Some(4.0)),
-        [(-1.0, Appeared(0)), (1.0, Reached(0)), (2.0, Due::Cue(0))]
+        [
+            (-1.0, Appeared(0)),
+            (0.0, Due::CueAppeared(0)),
+            (1.0, Reached(0)),
+            (2.0, Due::Cue(0))
+        ]
     );
 }
 
@@ -138,11 +145,7 @@ fn a_note_appended_after_the_finish_comes_at_the_new_tempo() {
     let (mut feed, mut chart) = fed();
     due(&mut feed, &chart, 5.0, None);
     chart
-        .apply(&LiveEdit::Append {
-            beat: 14.0,
-            lane: 0,
-            length: 0.0,
-        })
+        .apply(&LiveEdit::append(&Note::new(14.0, 0, 0.0)))
         .unwrap();
     chart
         .apply(&LiveEdit::ChangeTempo {

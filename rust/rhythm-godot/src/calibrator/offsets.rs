@@ -20,6 +20,7 @@ impl Calibrator {
     #[func(gd_self)]
     fn apply(this: Gd<Self>, #[opt(default = true)] store: bool) {
         let offsets = this.bind().test.correct(this.bind().present_offsets());
+        let offsets = offsets.map(|it| this.bind().own_share_of(it));
         match offsets.or_report("Calibrator.apply") {
             Some(offsets) if store => Self::store(this, offsets),
             Some(offsets) => Self::use_here(this, offsets),
@@ -30,7 +31,7 @@ impl Calibrator {
     /// The conductor's [member Conductor.audio_offset]. With none wired, it is the stored one, or 0.
     #[func]
     pub(super) fn get_audio_offset(&self) -> f64 {
-        let stored = || stored::offsets().unwrap_or_default().audio;
+        let stored = || stored::offsets(0).unwrap_or_default().audio;
         self.get_conductor()
             .map_or_else(stored, |node| node.bind().get_audio_offset())
     }
@@ -38,7 +39,7 @@ impl Calibrator {
     /// The judge's [member Judge.input_offset]. With none wired, it is the stored one, or 0.
     #[func]
     pub(super) fn get_input_offset(&self) -> f64 {
-        let stored = || stored::offsets().unwrap_or_default().input;
+        let stored = || stored::offsets(self.player).unwrap_or_default().input;
         self.get_judge()
             .map_or_else(stored, |node| node.bind().get_input_offset())
     }
@@ -69,10 +70,10 @@ impl Calibrator {
     #[func(gd_self)]
     fn correct_bias(this: Gd<Self>, bias: f64) {
         let present = this.bind().present_offsets();
-        Self::store(
-            this,
-            present.with_sound_lateness(present.sound_lateness() + bias),
-        );
+        let offsets = this
+            .bind()
+            .own_share_of(present.with_sound_lateness(present.sound_lateness() + bias));
+        Self::store(this, offsets);
     }
 }
 
@@ -90,7 +91,7 @@ impl Calibrator {
         conductor.connect("interrupted", &interruption_handler);
         self.interruption_handler = Some(interruption_handler);
         self.scene_offsets.audio = conductor.bind().get_audio_offset();
-        if let Some(offsets) = stored::offsets() {
+        if let Some(offsets) = stored::offsets(0) {
             conductor.bind_mut().set_audio_offset(offsets.audio);
         }
     }
@@ -108,19 +109,19 @@ impl Calibrator {
             return;
         };
         self.scene_offsets.input = judge.bind().get_input_offset();
-        if let Some(offsets) = stored::offsets() {
+        if let Some(offsets) = stored::offsets(self.player) {
             judge.bind_mut().set_input_offset(offsets.input);
         }
     }
 
     pub(super) fn present_offsets(&self) -> Offsets {
-        let stored = stored::offsets().unwrap_or_default();
+        let stored = stored::offsets(self.player).unwrap_or_default();
         stored.overridden(self.get_audio_offset(), self.get_input_offset())
     }
 
     /// Puts the offsets of the present device into effect.
     pub(super) fn load_offsets(this: Gd<Self>) {
-        let offsets = stored::offsets().unwrap_or(this.bind().scene_offsets);
+        let offsets = stored::offsets(this.bind().player).unwrap_or(this.bind().scene_offsets);
         Self::use_here(this, offsets);
     }
 
@@ -134,7 +135,8 @@ impl Calibrator {
         this: Gd<Self>,
         change: impl FnOnce(&mut Store, &str) -> Result<Option<Offsets>, Invalid>,
     ) {
-        let Some(offsets) = stored::edit(change) else {
+        let player = this.bind().player;
+        let Some(offsets) = stored::edit(player, change) else {
             return;
         };
         let mut calibrators = vec![this.clone()];
@@ -143,7 +145,9 @@ impl Calibrator {
             let others = members
                 .iter_shared()
                 .filter_map(|node| node.try_cast().ok());
-            calibrators.extend(others.filter(|other: &Gd<Self>| *other != this));
+            calibrators.extend(
+                others.filter(|other: &Gd<Self>| *other != this && other.bind().player == player),
+            );
         }
         if let Some(offsets) = offsets {
             calibrators
@@ -161,8 +165,16 @@ impl Calibrator {
         });
     }
 
+    /// All players hear one song, so only the first may move the audio offset.
+    fn own_share_of(&self, offsets: Offsets) -> Offsets {
+        match self.player {
+            0 => offsets,
+            _ => offsets.keeping_audio_of(self.present_offsets()),
+        }
+    }
+
     fn set_on_nodes(&self, offsets: Offsets) {
-        if let Some(mut conductor) = self.get_conductor() {
+        if let Some(mut conductor) = self.get_conductor().filter(|_| self.player == 0) {
             conductor.bind_mut().set_audio_offset(offsets.audio);
         }
         if let Some(mut judge) = self.get_judge() {

@@ -17,7 +17,7 @@ impl Calibrator {
     #[func]
     fn get_profile(&self) -> GString {
         stored::load()
-            .profile(&stored::device())
+            .profile(&stored::device(self.player))
             .unwrap_or_default()
             .into()
     }

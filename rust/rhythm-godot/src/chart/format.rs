@@ -1,6 +1,7 @@
 //! Makes `load()` work on every chart format, and `ResourceSaver.save()` on `.rchart` files.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use godot::classes::{
     IResourceFormatLoader, IResourceFormatSaver, ProjectSettings, ResourceLoader, ResourceSaver,
@@ -14,6 +15,7 @@ use rhythm_core::format::{Format, MidiOptions, write_rchart};
 use rhythm_core::library::Location;
 
 use super::location::{self, GameFiles};
+use super::metadata::metadata_of;
 use super::song::SongFile;
 use super::{CLASS, RhythmChart, audio};
 use crate::files;
@@ -155,6 +157,10 @@ fn as_chart(resource: Option<Gd<Resource>>) -> Option<Gd<RhythmChart>> {
 
 impl RhythmChart {
     pub(super) fn save(&mut self, path: &GString) -> Result<(), Invalid> {
+        let metadata = metadata_of(&self.base()).map_err(|error| error.at(path))?;
+        if metadata != self.chart.info.metadata {
+            Arc::make_mut(&mut self.chart).info.metadata = metadata;
+        }
         if let Ok(Some(audio)) = self.audio_path() {
             return write_with_audio(
                 path,

@@ -2,10 +2,11 @@
 
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{ChartView, Note};
+use rhythm_core::chart::{ChartView, Extra, Note};
 
 use super::ChartPlayer;
-use crate::chart::data_of;
+use crate::chart::{data_of, path_of};
+use crate::data::{ScriptDictionary, from_dictionary};
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -37,10 +38,23 @@ impl ChartPlayer {
     /// Adds a note to the end of the copy, as it plays or just before its first [method play].
     /// Returns its index, or -1 if it is refused, as a beat before the last note's is.
     #[func]
-    fn append_note(&self, beat: f64, lane: i64, #[opt(default = 0.0)] length: f64) -> i64 {
-        let index = self
-            .song
-            .with(|song| song.append_note(self.id, beat, lane, length));
+    fn append_note(
+        &self,
+        beat: f64,
+        lane: i64,
+        #[opt(default = 0.0)] length: f64,
+        #[opt(default = "")] kind: StringName,
+        #[opt(default = ScriptDictionary::default())] data: ScriptDictionary,
+    ) -> i64 {
+        let index = from_dictionary(&data.0).and_then(|data| {
+            let extra = Extra {
+                kind: kind.to_string(),
+                data,
+                ..Extra::default()
+            };
+            self.song
+                .with(|song| song.append_note(self.id, beat, lane, length, extra))
+        });
         index
             .or_report("ChartPlayer.append_note")
             .map_or(-1, |index| index as i64)
@@ -103,6 +117,34 @@ impl ChartPlayer {
         .unwrap_or(0.0)
     }
 
+    /// See [method RhythmChart.get_note_width].
+    #[func]
+    fn get_note_width(&self, note_index: i64) -> i64 {
+        self.read(note_index, "ChartPlayer.get_note_width", |_, note| {
+            note.width() as i64
+        })
+        .unwrap_or(1)
+    }
+
+    /// See [method RhythmChart.get_note_path].
+    #[func]
+    fn get_note_path(&self, note_index: i64) -> Array<VarDictionary> {
+        self.read(note_index, "ChartPlayer.get_note_path", |_, note| {
+            path_of(note)
+        })
+        .unwrap_or_default()
+    }
+
+    /// Where a note's left edge is at `song_time`, in lanes. Only a hold with a path ever leaves its
+    /// own lane.
+    #[func]
+    fn get_note_lane_at(&self, note_index: i64, song_time: f64) -> f64 {
+        self.read(note_index, "ChartPlayer.get_note_lane_at", |chart, note| {
+            note.lane_at(chart.tempo.time_to_beat(song_time) - note.beat)
+        })
+        .unwrap_or(-1.0)
+    }
+
     /// See [method RhythmChart.get_note_kind].
     #[func]
     fn get_note_kind(&self, note_index: i64) -> StringName {
@@ -123,7 +165,7 @@ impl ChartPlayer {
 }
 
 impl ChartPlayer {
-    fn view<T>(&self, read: impl FnOnce(ChartView) -> T) -> Option<T> {
+    pub(super) fn view<T>(&self, read: impl FnOnce(ChartView) -> T) -> Option<T> {
         self.song
             .with(|song| song.read_chart(self.id, |chart, _| read(chart)))
     }

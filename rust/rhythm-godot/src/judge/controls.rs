@@ -64,10 +64,19 @@ fn control_of(event: &Gd<InputEvent>) -> Option<Control> {
     }
 }
 
-fn is_usual_for(control: Control, lane: usize, lanes: usize) -> bool {
+/// A lane's place among some lanes, and how many those are.
+#[derive(Clone, Copy)]
+struct Place {
+    lane: usize,
+    lanes: usize,
+}
+
+/// Letters go by the place in the chart, so that two players can share a keyboard. The arrows and
+/// a pad are one player's, and go by the place among that player's lanes.
+fn is_usual_for(control: Control, in_chart: Place, Place { lane, lanes }: Place) -> bool {
     match control {
         Control::Key(key) => {
-            key == usual_key(lane, lanes).ord()
+            key == usual_key(in_chart.lane, in_chart.lanes).ord()
                 || lanes == ARROWS.len() && key == ARROWS[lane].ord()
         }
         Control::PadButton(_, button) => match lanes {
@@ -170,7 +179,7 @@ impl Judge {
 
     /// The lanes that an event touches, each with whether it puts the lane down.
     pub(super) fn moves_of(&mut self, event: &Gd<InputEvent>) -> Vec<(Control, usize, bool)> {
-        let Some(control) = control_of(event) else {
+        let Some(control) = control_of(event).filter(|_| self.is_own(event)) else {
             return Vec::new();
         };
         if matches!(control, Control::Key(_))
@@ -179,9 +188,17 @@ impl Judge {
         {
             return Vec::new();
         }
-        let lanes = self.lane_count();
-        let mut moves: Vec<_> = (0..lanes)
-            .filter_map(|lane| Some((control, lane, self.reads_as(event, control, lane, lanes)?)))
+        let (lanes, own) = (self.lane_count(), self.own_lanes());
+        let mut moves: Vec<_> = own
+            .iter()
+            .copied()
+            .filter_map(|lane| {
+                Some((
+                    control,
+                    lane,
+                    self.reads_as(event, control, Place { lane, lanes }, &own)?,
+                ))
+            })
             .collect();
         // The chart or the actions may have changed since it went down.
         for (held, lane) in self.held_lanes() {
@@ -203,11 +220,16 @@ impl Judge {
         &self,
         event: &Gd<InputEvent>,
         control: Control,
-        lane: usize,
-        lanes: usize,
+        place: Place,
+        own: &[usize],
     ) -> Option<bool> {
+        let lane = place.lane;
         if self.lane_actions.is_empty() {
-            return is_usual_for(control, lane, lanes).then(|| event.is_pressed());
+            let among_own = Place {
+                lane: own.binary_search(&lane).ok()?,
+                lanes: own.len(),
+            };
+            return is_usual_for(control, place, among_own).then(|| event.is_pressed());
         }
         let action = self
             .action_of(lane)
@@ -215,9 +237,24 @@ impl Judge {
         Some(event.is_action_pressed_ex(&action).allow_echo(true).done())
     }
 
+    fn is_own(&self, event: &Gd<InputEvent>) -> bool {
+        let is_pad =
+            || event.is_class("InputEventJoypadButton") || event.is_class("InputEventJoypadMotion");
+        self.device < 0 || event.get_device() == self.device && is_pad()
+    }
+
+    fn own_lanes(&self) -> Vec<usize> {
+        let (lanes, count) = (self.settings(|it| it.lanes), self.lane_count());
+        lanes.iter().filter(|lane| *lane < count).collect()
+    }
+
     fn action_of(&self, lane: usize) -> Option<StringName> {
+        let place = match self.lanes.len() == self.lane_actions.len() {
+            true => self.lanes.find(lane as i32, None)?,
+            false => lane,
+        };
         self.lane_actions
-            .get(lane)
+            .get(place)
             .filter(|action| InputMap::singleton().has_action(action))
     }
 

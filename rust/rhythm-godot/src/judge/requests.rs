@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::judge::Action;
-use rhythm_core::playthrough::{Control, Id};
+use rhythm_core::playthrough::{Aim, Control, Id};
 
 use super::{CHART_PLAYER, Judge};
 use crate::playthrough::{Song, check_thread};
@@ -11,14 +11,17 @@ use crate::report::OrReport;
 
 #[godot_api(secondary)]
 impl Judge {
-    /// Presses a lane now. A second press of a lane that is down is a new press. In a pause or a
-    /// count-in it can only take up a hold again, and with no song under way it is not judged.
+    /// Presses a lane now. A second press of a lane that is down is a new press. On a hold, or if
+    /// the rules have kinds, it is another finger and needs its own [method release].
+    ///
+    /// In a pause or a count-in it can only take up a hold again, and with no song under way it is
+    /// not judged.
     #[func(gd_self)]
     fn press(this: Gd<Self>, lane: i64) {
         Self::move_lane(this, lane, true, "Judge.press");
     }
 
-    /// Lets go of a lane now, unless a key still holds it down.
+    /// Lets go of a lane now, unless a key or another finger still holds it down.
     #[func(gd_self)]
     fn release(this: Gd<Self>, lane: i64) {
         Self::move_lane(this, lane, false, "Judge.release");
@@ -28,29 +31,95 @@ impl Judge {
     /// whose `request_id` is 0 or more, and has been used before, does nothing.
     #[func(gd_self)]
     fn press_at(this: Gd<Self>, lane: i64, song_time: f64, #[opt(default = -1)] request_id: i64) {
-        Self::command(this, "Judge.press_at", |song, id| {
-            song.request_at(
-                id,
-                Action::Press,
-                lane,
-                song_time,
-                (request_id >= 0).then_some(request_id),
-            )
-        });
+        let request = (Action::Press, Aim::Lane(lane), Some(song_time));
+        Self::request(this, "Judge.press_at", request, request_id);
     }
 
     /// Lets go of a lane at a song time of your own. See [method press_at].
     #[func(gd_self)]
     fn release_at(this: Gd<Self>, lane: i64, song_time: f64, #[opt(default = -1)] request_id: i64) {
-        Self::command(this, "Judge.release_at", |song, id| {
-            song.request_at(
-                id,
-                Action::Release,
-                lane,
-                song_time,
-                (request_id >= 0).then_some(request_id),
-            )
-        });
+        let request = (Action::Release, Aim::Lane(lane), Some(song_time));
+        Self::request(this, "Judge.release_at", request, request_id);
+    }
+
+    /// Flicks a lane now. `direction` is compared with that in a note's data; the touch area gives
+    /// "up", "down", "left" and "right". A flick near no note costs nothing.
+    #[func(gd_self)]
+    fn flick(this: Gd<Self>, lane: i64, #[opt(default = "")] direction: GString) {
+        let request = (Action::Flick(direction.to_string()), Aim::Lane(lane), None);
+        Self::request(this, "Judge.flick", request, -1);
+    }
+
+    /// As [method flick], at a song time of your own.
+    #[func(gd_self)]
+    fn flick_at(
+        this: Gd<Self>,
+        lane: i64,
+        song_time: f64,
+        #[opt(default = "")] direction: GString,
+    ) {
+        let request = (
+            Action::Flick(direction.to_string()),
+            Aim::Lane(lane),
+            Some(song_time),
+        );
+        Self::request(this, "Judge.flick_at", request, -1);
+    }
+
+    /// Presses one note now, for notes that are placed freely on the screen. No other note can take
+    /// the press, and no lane goes down. A hold is held until [method release_note].
+    #[func(gd_self)]
+    fn press_note(this: Gd<Self>, note_index: i64) {
+        let request = (Action::Press, Aim::Note(note_index), None);
+        Self::request(this, "Judge.press_note", request, -1);
+    }
+
+    /// As [method press_note], at a song time of your own.
+    #[func(gd_self)]
+    fn press_note_at(this: Gd<Self>, note_index: i64, song_time: f64) {
+        let request = (Action::Press, Aim::Note(note_index), Some(song_time));
+        Self::request(this, "Judge.press_note_at", request, -1);
+    }
+
+    /// Lets go of one note now. See [method press_note].
+    #[func(gd_self)]
+    fn release_note(this: Gd<Self>, note_index: i64) {
+        let request = (Action::Release, Aim::Note(note_index), None);
+        Self::request(this, "Judge.release_note", request, -1);
+    }
+
+    /// As [method release_note], at a song time of your own.
+    #[func(gd_self)]
+    fn release_note_at(this: Gd<Self>, note_index: i64, song_time: f64) {
+        let request = (Action::Release, Aim::Note(note_index), Some(song_time));
+        Self::request(this, "Judge.release_note_at", request, -1);
+    }
+
+    /// Flicks one note now. See [method flick] and [method press_note].
+    #[func(gd_self)]
+    fn flick_note(this: Gd<Self>, note_index: i64, #[opt(default = "")] direction: GString) {
+        let request = (
+            Action::Flick(direction.to_string()),
+            Aim::Note(note_index),
+            None,
+        );
+        Self::request(this, "Judge.flick_note", request, -1);
+    }
+
+    /// As [method flick_note], at a song time of your own.
+    #[func(gd_self)]
+    fn flick_note_at(
+        this: Gd<Self>,
+        note_index: i64,
+        song_time: f64,
+        #[opt(default = "")] direction: GString,
+    ) {
+        let request = (
+            Action::Flick(direction.to_string()),
+            Aim::Note(note_index),
+            Some(song_time),
+        );
+        Self::request(this, "Judge.flick_note_at", request, -1);
     }
 
     /// Gives a result to all that is due by `song_time`, as a playing song does by itself. With
@@ -67,17 +136,28 @@ impl Judge {
 
 impl Judge {
     /// Runs a call that emits, with the node unbound, and logs a refusal under `place`.
-    fn command(
+    pub(super) fn command<T>(
         mut this: Gd<Self>,
         place: &str,
-        run: impl FnOnce(&Song, Id) -> Result<(), Invalid>,
-    ) {
+        run: impl FnOnce(&Song, Id) -> Result<T, Invalid>,
+    ) -> Option<T> {
         let mut judge = this.bind_mut();
-        if judge.chart_player.require(CHART_PLAYER).is_some() {
-            let (song, id, thread) = (judge.song.clone(), judge.id, check_thread(&*judge));
-            drop(judge);
-            thread.and_then(|()| run(&song, id)).or_report(place);
-        }
+        judge.chart_player.require(CHART_PLAYER)?;
+        let (song, id, thread) = (judge.song.clone(), judge.id, check_thread(&*judge));
+        drop(judge);
+        thread.and_then(|()| run(&song, id)).or_report(place)
+    }
+
+    fn request(
+        this: Gd<Self>,
+        place: &str,
+        (action, aim, time): (Action, Aim, Option<f64>),
+        request_id: i64,
+    ) {
+        let request_id = (request_id >= 0).then_some(request_id);
+        Self::command(this, place, |song, id| {
+            song.request(id, action, aim, time, request_id)
+        });
     }
 
     fn move_lane(this: Gd<Self>, lane: i64, is_down: bool, place: &str) {

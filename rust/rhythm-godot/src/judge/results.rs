@@ -1,7 +1,6 @@
 //! The totals and the trace of `Judge`.
 
 use godot::prelude::*;
-use rhythm_core::Invalid;
 use rhythm_core::judge::{Action, Game, Score, seconds};
 use rhythm_core::rules::Rules;
 
@@ -10,13 +9,18 @@ use crate::report::OrReport;
 
 #[godot_api(secondary)]
 impl Judge {
-    /// How many results have been of a tier, such as `&"perfect"` or `&"miss"`.
+    /// How many results have been of a tier, such as `&"perfect"`, `&"miss"` or `&"passed"`.
     #[func]
     fn get_count(&self, tier: StringName) -> i64 {
-        let count = self.total(|score, rules| score.count(rules, &tier.to_string()));
-        let count =
-            count.ok_or_else(|| Invalid(format!("the rules have no tier named \"{tier}\"")));
-        count.or_report("Judge.get_count").unwrap_or(0)
+        let name = tier.to_string();
+        let count = self.game(|game| {
+            game.rules()
+                .grade_named(&name)
+                .map(|grade| game.score().count(grade))
+        });
+        count
+            .and_then(|count| count.or_report("Judge.get_count"))
+            .unwrap_or(0)
     }
 
     /// The rank that [member accuracy] has reached, by [member RhythmRules.ranks].
@@ -33,12 +37,13 @@ impl Judge {
     }
 
     /// What became of the last 1,000 requests, oldest first. Each has `id` (-1 for none), `lane`,
-    /// `time` (with [member input_offset] taken off), `action` (`&"press"` or `&"release"`),
+    /// `time` (with [member input_offset] taken off), `action` (`&"press"`, `&"release"` or `&"flick"`),
     /// `candidates` (the notes in reach), `note_index` (the one chosen, or -1), `error` (`null` if
     /// there was no note to measure from) and `result`.
     ///
     /// The result is a tier's name, or else `&"stray"` (no note in reach), `&"let_go"` (a hold left
-    /// too early), `&"held_again"`, `&"nothing_held"`, `&"repeated"` (its id had been used),
+    /// too early), `&"held_again"`, `&"ticked"` (by a roll), `&"doubled"`, `&"readied"` (a press for
+    /// a note that is not judged on one), `&"nothing_held"`, `&"repeated"` (its id had been used),
     /// `&"paused"` or `&"ignored"` (auto-play or a replay).
     #[func]
     fn get_trace(&self) -> Array<VarDictionary> {
@@ -60,10 +65,10 @@ impl Judge {
 
 fn trace_of(game: &Game) -> Array<VarDictionary> {
     let lines = game.trace().map(|line| {
-        let action = if line.request.action == Action::Release {
-            "release"
-        } else {
-            "press"
+        let action = match line.request.action {
+            Action::Release => "release",
+            Action::Flick(_) => "flick",
+            _ => "press",
         };
         let candidates: Array<i64> = line.candidates.iter().map(|note| *note as i64).collect();
         vdict! {

@@ -242,6 +242,7 @@ fn read_labels(tags: &TagSet, tally: &mut Tally) -> Result<Vec<Cue>, Invalid> {
         beat: beat_of(row),
         name: text::name(name, line, tally),
         data: Data::new(),
+        ..Cue::default()
     };
     Ok(labels.into_iter().map(to_cue).collect())
 }

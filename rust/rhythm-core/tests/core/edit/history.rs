@@ -41,6 +41,7 @@ fn any_mark(rng: &mut Rng) -> Mark {
             beat,
             name: rng.alphabetic().into(),
             data: Data::from_iter([("n".into(), rng.u8(..).into())]),
+            ..Cue::default()
         }),
     }
 }

@@ -1,6 +1,6 @@
 //! Seeks, loops, and edits in play.
 
-use rhythm_core::chart::{Chart, LiveEdit};
+use rhythm_core::chart::{Chart, LiveEdit, Note};
 use rhythm_core::judge::{Act, Event};
 use rhythm_core::tempo::TempoMap;
 
@@ -147,12 +147,8 @@ fn a_refused_edit_leaves_no_mark_on_the_replay() {
 fn a_game_catches_up_with_an_edited_copy_of_its_chart() {
     let mut copy = taps([1000]);
     let mut table = Table::lanes(copy.clone());
-    copy.apply(&LiveEdit::Append {
-        beat: 2000.0,
-        lane: 1,
-        length: 0.0,
-    })
-    .unwrap();
+    copy.apply(&LiveEdit::append(&Note::new(2000.0, 1, 0.0)))
+        .unwrap();
     copy.tempo = TempoMap::steady(30_000.0, 0.0).unwrap();
     table.game.catch_up(copy.view());
     table.chart = copy;

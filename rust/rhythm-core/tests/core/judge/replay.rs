@@ -66,7 +66,7 @@ fn the_newest_version_is_written_byte_for_byte_and_each_plays_as_it_always_did()
 
 #[test]
 fn a_replay_that_a_later_release_judged_is_not_scored_by_this_one() {
-    let later = VERSION_2.replace(r#""judging":1"#, r#""judging":9"#);
+    let later = VERSION_2.replace(r#""judging":2"#, r#""judging":9"#);
     assert!(matches!(
         Replay::from_json(later.as_bytes()),
         Err(ReadError::Newer { version: 9, .. })
@@ -132,7 +132,7 @@ fn notes_at_the_same_times_on_other_beats_fit_only_a_replay_that_counts_no_beats
 
 #[test]
 fn a_file_saved_by_another_editor_reads_the_same() {
-    let spaced = format!("\u{feff}\r\n{}\r\n", VERSION_1.replace(",\"", " ,\r\n\t\""));
+    let spaced = format!("\u{feff}\r\n{}\r\n", VERSION_2.replace(",\"", " ,\r\n\t\""));
     assert_eq!(
         Replay::from_json(spaced.as_bytes()).unwrap(),
         sample_game().game.replay()

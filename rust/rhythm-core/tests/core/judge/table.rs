@@ -28,11 +28,7 @@ pub fn taps(times: impl IntoIterator<Item = i32>) -> Chart {
 }
 
 pub fn append(beat: impl Into<f64>, lane: usize) -> Act {
-    Act::Edit(LiveEdit::Append {
-        beat: beat.into(),
-        lane,
-        length: 0.0,
-    })
+    Act::Edit(LiveEdit::append(&Note::new(beat.into(), lane, 0.0)))
 }
 
 pub fn change_tempo(beat: impl Into<f64>, bpm: f64) -> Act {
@@ -130,6 +126,7 @@ impl Table {
                 id,
                 action,
                 lane,
+                note: None,
                 time: ms(time),
             },
         );
@@ -142,6 +139,10 @@ impl Table {
 
     pub fn release(&mut self, lane: usize, time: impl Into<f64>) -> &mut Self {
         self.request(Action::Release, lane, time.into(), None)
+    }
+
+    pub fn flick(&mut self, lane: usize, time: impl Into<f64>, direction: &str) -> &mut Self {
+        self.request(Action::Flick(direction.into()), lane, time.into(), None)
     }
 
     /// Plays inputs, in any order, as frames would bring them, and on for two seconds.
@@ -159,6 +160,7 @@ impl Table {
                         id: None,
                         action,
                         lane,
+                        note: None,
                         time: ms(time),
                     },
                 );
@@ -177,7 +179,9 @@ impl Table {
     }
 
     pub fn count(&self, tier: &str) -> i64 {
-        self.game.score().count(self.game.rules(), tier).unwrap()
+        self.game
+            .score()
+            .count(self.game.rules().grade_named(tier).unwrap())
     }
 
     /// What was announced, such as `0 good +50, 0 tail miss, finished`.
@@ -185,15 +189,17 @@ impl Table {
         let tell = |event: &Event| match event {
             Event::Judged(hit) => format!(
                 "{}{} {}{}",
-                hit.note,
+                hit.note.map_or("beat".into(), |note| note.to_string()),
                 if hit.is_tail { " tail" } else { "" },
-                self.game.rules().tier_name(hit.tier),
+                self.game.rules().name_of(hit.grade),
                 hit.error.map_or(String::new(), |error| format!(
                     " {:+}",
                     micros(error) as f64 / 1e3
                 )),
             ),
             Event::Stray { .. } => "stray".into(),
+            Event::Ticked { note, .. } => format!("{note} tick"),
+            Event::Adjusted(_) => "adjusted".into(),
             Event::LifeDepleted => "depleted".into(),
             Event::Finished => "finished".into(),
         };

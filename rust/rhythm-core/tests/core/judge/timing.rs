@@ -126,7 +126,7 @@ fn sloppy_play_gives_the_same_results_at_any_frame_rate_and_from_its_replay() {
         let mut judged: Vec<_> = first
             .hits()
             .iter()
-            .map(|hit| (hit.note, hit.is_tail))
+            .map(|hit| (hit.note.unwrap(), hit.is_tail))
             .collect();
         judged.sort_unstable();
         let due = chart.notes().iter().enumerate().flat_map(|(index, note)| {

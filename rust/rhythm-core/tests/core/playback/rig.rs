@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use rhythm_core::chart::{Chart, Note};
-use rhythm_core::judge::{Replay, Score};
+use rhythm_core::judge::{Grade, Replay, Score};
 use rhythm_core::playback::{self, Frame, Mixer, Source};
 use rhythm_core::playthrough::{Event, Handle, Id, PlayerSettings, Playthrough, Start};
 use rhythm_core::rules::Rules;
@@ -209,7 +209,7 @@ impl Rig {
     }
 
     pub fn misses(&self) -> i64 {
-        self.score().count(&Rules::default(), "miss").unwrap()
+        self.score().count(Grade::Miss)
     }
 
     /// What is reaching the ear.

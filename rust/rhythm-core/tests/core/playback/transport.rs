@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use rhythm_core::judge::Action;
 use rhythm_core::playback::State;
-use rhythm_core::playthrough::Event;
+use rhythm_core::playthrough::{Aim, Event};
 
 use super::rig::*;
 use crate::clock::device::{Device, PLAIN};
@@ -239,7 +239,13 @@ fn an_hour_ends_within_a_millisecond_and_only_the_replay_grows() {
             rig.with(|it| it.change_tempo((beat + 4).into(), 120.0))
                 .unwrap();
             rig.song
-                .request_at(PLAYER, Action::Press, 0, rig.time(), Some(beat.into()))
+                .request(
+                    PLAYER,
+                    Action::Press,
+                    Aim::Lane(0),
+                    Some(rig.time()),
+                    Some(beat.into()),
+                )
                 .unwrap();
         }
         // A leaked copy shows the replay's size.

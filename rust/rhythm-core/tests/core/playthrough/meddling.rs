@@ -41,7 +41,7 @@ fn check_passes(events: &[(i64, Event)]) -> BTreeSet<usize> {
             }
             Event::Judged { hit, .. } => {
                 assert!(
-                    results.insert((hit.note, hit.is_tail)),
+                    results.insert((hit.note.unwrap(), hit.is_tail)),
                     "{hit:?} came twice"
                 );
             }

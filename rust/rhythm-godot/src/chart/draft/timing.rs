@@ -133,6 +133,7 @@ fn read_mark(fields: &VarDictionary) -> Result<Option<Mark>, Invalid> {
             beat,
             name: field(fields, "name"),
             data: from_dictionary(&field::<ScriptDictionary>(fields, "data").0)?,
+            ..Cue::default()
         }),
         _ => return Ok(None),
     }))
