@@ -174,6 +174,73 @@ func test_the_lanes_scene_outlives_its_judge():
 	assert_equal(moves, ["+1"])
 
 
+func test_a_quick_move_flicks_once_from_the_lane_where_it_began():
+	_use_flicks()
+	var ways = {
+		"up": Vector2.UP, "down": Vector2.DOWN, "left": Vector2.LEFT, "right": Vector2.RIGHT
+	}
+	for direction in ways:
+		for note in 2:
+			player.chart.set_note_data(note, {"direction": direction})
+		player.play()
+		conductor.seek(1.0)
+		var hits = record(judge.judged)
+		Hands.touch(0, _in_lane(1), true)
+		for step in [20, 40, 80, 120]:
+			Hands.drag(0, _in_lane(1) + ways[direction] * step)
+		Hands.touch(0, _in_lane(1), false)
+		assert_equal(hits.map(func(hit): return hit.tier), ["perfect"], direction)
+
+
+func test_a_slow_move_is_no_flick():
+	_use_flicks()
+	Hands.touch(0, _in_lane(1), true)
+	for step in [15, 30, 45]:
+		Hands.drag(0, _in_lane(1) + Vector2.UP * step)
+		await seconds(0.12)
+	Hands.touch(0, _in_lane(1), false)
+	assert_equal(judge.get_trace().map(func(line): return line.action), ["press", "release"])
+
+
+func test_a_finger_follows_a_sliding_hold_with_sliding_off_and_never_lets_it_go():
+	player.chart = RhythmChart.create(4, 120.0)
+	player.chart.add_note(2.0, 1, 4.0)
+	player.chart.set_note_path(0, [{"beat": 4, "lane": 2}])
+	conductor.rate = 0.05
+	player.play()
+	conductor.seek(1.0)
+	Hands.touch(0, _in_lane(1), true)
+	Hands.touch(1, _in_lane(3), true)
+	await frames()
+	Hands.drag(0, _in_lane(2))
+	Hands.drag(1, _in_lane(0))
+	assert_equal(moves, ["+1", "+3", "+2", "-1"])
+	assert_true(judge.is_holding(0))
+	Hands.touch(0, _in_lane(2), false)
+	Hands.touch(1, _in_lane(0), false)
+	assert_equal(_lanes_down(), [])
+
+
+func test_the_width_is_shared_between_the_judges_own_lanes():
+	judge.lanes = [2, 3]
+	for lane in 2:
+		Hands.touch(0, _in_lane(lane, 2), true)
+		Hands.touch(0, _in_lane(lane, 2), false)
+	assert_equal(moves, ["+2", "-2", "+3", "-3"])
+
+
+func _use_flicks():
+	var kind = RhythmNoteKind.new()
+	kind.name = &"flick"
+	kind.behavior = RhythmNoteKind.BEHAVIOR_FLICK
+	judge.rules = RhythmRules.new()
+	judge.rules.kinds = [kind]
+	for note in 2:
+		player.chart.set_note_kind(note, &"flick")
+	conductor.rate = 0.05
+	player.play()
+
+
 func _add_scene(scene_name):
 	var scene = load("res://addons/rhythm/scenes/%s.tscn" % scene_name).instantiate()
 	scene.judge = judge

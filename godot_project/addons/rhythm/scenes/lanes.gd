@@ -6,10 +6,15 @@ extends Control
 ##
 ## Add [code]addons/rhythm/scenes/lanes.tscn[/code] to a level with Instantiate Child Scene and set
 ## [member judge]. The number of lanes comes from the chart, and the notes' speed from
-## [member ChartPlayer.lead_time].
+## [member ChartPlayer.lead_time]. Only the judge's [member Judge.lanes] are shown.
+## [br][br]Each behaviour of [RhythmNoteKind] has a look of its own, in the kind's color if it has
+## one. A note's art is the first that is set of: its kind's scene, [member kind_textures], and for
+## a tap or hold [member note_scene] and [member note_texture].
 
 # gdlint: disable=load-constant-name
 const _Parts := preload("shared/parts.gd")
+const _NoteScenes := preload("notes/note_scenes.gd")
+const _Puppet := preload("notes/puppet_2d.gd")
 const _Track := preload("lanes/track.gd")
 const _BoardLayer := preload("lanes/board.gd")
 const _NotesLayer := preload("lanes/notes.gd")
@@ -46,6 +51,18 @@ var lane_colors: Array[Color] = [Color("ff4f9a"), Color("35e0ff"), Color("35e0ff
 ## A note that was missed, or a hold that was let go.
 @export var missed_color: Color = Color("565078")
 
+@export_group("Art")
+## A 2D scene for taps and holds, drawn for a lane of [member max_lane_width]. It is worked as a
+## [RhythmSpawner] works its scenes. If it has no [code]Body[/code], holds keep the usual one.
+@export var note_scene: PackedScene
+## A picture for taps and the heads of holds. It is made as wide as the note.
+@export var note_texture: Texture2D
+## A picture that is stretched along each hold, with its bottom at the head.
+@export var hold_texture: Texture2D
+## A picture for the notes of each kind, by the kind's name.
+@export var kind_textures: Dictionary[StringName, Texture2D] = {}
+
+var _scenes: _NoteScenes
 var _track: _Track = _Track.new()
 var _drawn_look: int = 0
 
@@ -64,9 +81,12 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	_track.view.follow(judge)
 	if Engine.is_editor_hint() and not _has_new_look():
 		return
 	_fit_track()
+	_track.view.update(_track.bottom)
+	_scenes.update()
 	_touch_area.slide = slide
 	_board.queue_redraw()
 	_notes.queue_redraw()
@@ -81,9 +101,14 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 # Redrawing on every frame would keep the editor from resting.
 func _has_new_look() -> bool:
-	var lane_count: int = judge.chart_player.get_lane_count() if judge and judge.chart_player else 0
-	var shape: Array = [size, lane_count, show_keys, perspective, max_lane_width, line_margin]
-	var look: int = hash([shape, lane_colors, board_color, rail_color])
+	var conductor: Conductor = _track.view.get_conductor()
+	var song: Array = [_track.view.notes.size(), conductor.get_song_time() if conductor else 0.0]
+	var shape: Array = [
+		size, _track.view.lanes, show_keys, perspective, max_lane_width, line_margin
+	]
+	var look: int = hash(
+		[song, shape, lane_colors, board_color, rail_color, note_texture, hold_texture]
+	)
 	var is_new: bool = look != _drawn_look
 	_drawn_look = look
 	return is_new
@@ -92,10 +117,14 @@ func _has_new_look() -> bool:
 func _wire() -> void:
 	if _board == null:
 		return
-	_track.judge = judge
+	if _scenes == null:
+		_scenes = _NoteScenes.new(_track.view, _notes, _Puppet)
+		_scenes.choose = _choose_scene
+	_track.view.follow(judge)
 	_fit_track()
 	_board.track = _track
 	_notes.track = _track
+	_notes.scenes = _scenes
 	_lights.track = _track
 	if not Engine.is_editor_hint():
 		_touch_area.judge = judge
@@ -105,7 +134,28 @@ func _wire() -> void:
 func _fit_track() -> void:
 	_track.lane_colors = lane_colors
 	_track.fit(size, max_lane_width, line_margin, 1.0 - perspective)
+	if _scenes.ways.size() != _track.lane_count:
+		_scenes.ways.assign(range(_track.lane_count).map(_way_of))
 	_board.surface_color = board_color
 	_board.show_keys = show_keys
 	_lights.rail_color = rail_color
 	_notes.missed_color = missed_color
+	_notes.note_texture = note_texture
+	_notes.hold_texture = hold_texture
+	_notes.kind_textures = kind_textures
+
+
+func _choose_scene(note: RhythmNoteView) -> PackedScene:
+	var scene: PackedScene = note.kind.scene if note.kind else null
+	if scene == null and note.behavior == RhythmNoteKind.BEHAVIOR_TAP:
+		scene = null if _notes.get_kind_texture(note) else note_scene
+	return scene if scene and scene.can_instantiate() and not _NoteScenes.is_3d(scene) else null
+
+
+func _way_of(lane: int) -> Callable:
+	return _locate.bind(lane)
+
+
+func _locate(progress: float, lane: int) -> Transform2D:
+	var zoom: float = _track.scale_at(progress) * _track.lane_width / max_lane_width
+	return Transform2D(0.0, Vector2(zoom, zoom), 0.0, _track.point(lane + 0.5, progress))

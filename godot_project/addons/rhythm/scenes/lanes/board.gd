@@ -33,13 +33,13 @@ func _draw() -> void:
 
 
 func _draw_beat_lines() -> void:
-	var conductor: Conductor = track.get_conductor()
+	var conductor: Conductor = track.view.get_conductor()
 	if conductor == null or not (conductor.is_playing() or conductor.is_paused()):
 		return
 	var now: float = conductor.get_song_time()
 	var next_beat: int = ceili(conductor.time_to_beat(now))
 	for beat: int in range(next_beat, next_beat + MAX_BEAT_LINES):
-		var progress: float = track.player.get_progress_at(conductor.beat_to_time(beat))
+		var progress: float = track.view.player.get_progress_at(conductor.beat_to_time(beat))
 		if progress <= 0.0:
 			break
 		var color: Color = Color(1, 1, 1, 0.14 * progress)
@@ -49,7 +49,7 @@ func _draw_beat_lines() -> void:
 
 
 func _draw_target(lane: int) -> void:
-	var is_down: bool = track.is_live() and track.judge.is_lane_down(lane)
+	var is_down: bool = track.is_down(lane)
 	var color: Color = track.color_of(lane)
 	var center: Vector2 = track.point(lane + 0.5, 1.0)
 	var extent: Vector2 = track.get_note_size() + Vector2(2, 6) * (0.0 if is_down else 1.0)
@@ -58,8 +58,8 @@ func _draw_target(lane: int) -> void:
 	_target.set_border_width_all(3)
 	_target.set_corner_radius_all(int(extent.y / 2.0))
 	draw_style_box(_target, Rect2(center - extent / 2.0, extent))
-	if show_keys and track.is_live():
-		var key: String = track.judge.get_lane_label(lane)
+	if show_keys and track.view.is_live() and lane < track.view.lanes.size():
+		var key: String = track.view.judge.get_lane_label(track.view.lanes[lane])
 		var font: Font = get_theme_default_font()
 		var natural_width: float = maxf(font.get_string_size(key, 0, -1, 28).x, 1.0)
 		var font_size: int = clampi(int(28 * extent.x / natural_width), 8, 28)

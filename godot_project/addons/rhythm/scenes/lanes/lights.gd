@@ -18,26 +18,28 @@ var track: Track:
 	set(value):
 		if track != value:
 			track = value
-			track.restarted.connect(_on_restarted)
-			track.judged.connect(_on_judged)
-			track.lane_pressed.connect(_on_lane_pressed)
+			track.view.happened.connect(_on_happened)
+			track.view.lane_pressed.connect(_on_lane_pressed)
 var rail_color: Color
 
 var _flashes: Dictionary[int, float] = {}
 var _bursts: Array[Burst] = []
-var _holds: Array[int] = []
 var _until_ember: float = 0.0
 var _ring: StyleBoxFlat = StyleBoxFlat.new()
 
 
 class Burst:
-	var lane: int
+	var across: float
+	var width: int
+	var color: Color
 	var strength: float
 	var age: float = 0.0
 	var sparks: PackedVector2Array = []
 
-	func _init(at_lane: int, with_strength: float) -> void:
-		lane = at_lane
+	func _init(note: RhythmNoteView, with_color: Color, with_strength: float) -> void:
+		across = note.head.x + note.width / 2.0
+		width = note.width
+		color = with_color
 		strength = with_strength
 		for spark: int in ceili(MAX_SPARKS * strength):
 			sparks.append(Vector2.UP.rotated(randf_range(-1.25, 1.25)) * randf_range(0.5, 1.5))
@@ -47,18 +49,19 @@ func _process(delta: float) -> void:
 	if track == null:
 		return
 	for lane: int in _flashes:
-		var is_down: bool = track.is_live() and track.judge.is_lane_down(lane)
+		var is_down: bool = track.is_down(lane)
 		_flashes[lane] = move_toward(_flashes[lane], 0.7 if is_down else 0.0, delta / FLASH_SECONDS)
 	for burst: Burst in _bursts:
 		burst.age += delta / BURST_SECONDS
 	while not _bursts.is_empty() and _bursts[0].age >= 1.0:
 		_bursts.pop_front()
 	_until_ember -= delta
-	if _until_ember <= 0.0 and track.is_live():
+	if _until_ember <= 0.0:
 		_until_ember = EMBER_SECONDS
-		for note: int in _holds:
-			if track.judge.is_holding(note):
-				_bursts.append(Burst.new(track.player.get_note_lane(note), 0.25))
+		for note: RhythmNoteView in track.view.notes.values():
+			var is_roll: bool = note.behavior == RhythmNoteKind.BEHAVIOR_ROLL
+			if note.state == RhythmNoteView.State.HELD and not is_roll:
+				_burst(note, 0.25)
 
 
 func _draw() -> void:
@@ -77,7 +80,7 @@ func _draw() -> void:
 
 func _draw_rails() -> void:
 	var pulse: float = 0.0
-	var conductor: Conductor = track.get_conductor()
+	var conductor: Conductor = track.view.get_conductor()
 	if conductor != null and conductor.is_playing():
 		pulse = pow(1.0 - fposmod(conductor.get_beat(), 1.0), 3.0)
 	var clear: Color = Color(rail_color, 0.0)
@@ -97,17 +100,18 @@ func _draw_rails() -> void:
 
 
 func _draw_burst(burst: Burst) -> void:
-	var center: Vector2 = track.point(burst.lane + 0.5, 1.0)
-	var color: Color = track.color_of(burst.lane)
+	var center: Vector2 = track.point(burst.across, 1.0)
+	var color: Color = burst.color
 	var spread: float = 1.0 - pow(1.0 - burst.age, 3.0)
 	var fade: float = pow(1.0 - burst.age, 2.0)
 	var light: float = fade * burst.strength
 	var width: float = track.lane_width
-	_draw_glow(center, Vector2(2.2, 1.6) * width * (0.6 + 0.4 * spread), Color(color, light))
+	var halo: Vector2 = Vector2(1.2 + burst.width, 1.6) * width
+	_draw_glow(center, halo * (0.6 + 0.4 * spread), Color(color, light))
 	_draw_glow(center, Vector2(0.5, 3.6) * width * (0.5 + 0.5 * spread), Color(color, light))
-	_draw_glow(center, Vector2(2.8, 0.3) * width, Color(Color.WHITE, light))
+	_draw_glow(center, Vector2(1.8 + burst.width, 0.3) * width, Color(Color.WHITE, light))
 	if burst.strength > 0.3:
-		var extent: Vector2 = track.get_note_size() + Vector2.ONE * width * 0.55 * spread
+		var extent: Vector2 = track.get_note_size(burst.width) + Vector2.ONE * width * 0.55 * spread
 		_ring.draw_center = false
 		_ring.border_color = Color(color.lightened(0.5), light)
 		_ring.set_border_width_all(3)
@@ -123,18 +127,18 @@ func _draw_glow(center: Vector2, extent: Vector2, color: Color) -> void:
 	draw_texture_rect(glow, Rect2(center - extent / 2.0, extent), false, color)
 
 
-func _on_restarted() -> void:
-	_holds.clear()
+func _burst(note: RhythmNoteView, strength: float) -> void:
+	_bursts.append(Burst.new(note, track.color_of_note(note), strength))
 
 
 func _on_lane_pressed(lane: int) -> void:
 	_flashes[lane] = 1.0
 
 
-func _on_judged(hit: RhythmHit) -> void:
-	_holds.erase(hit.note_index)
-	if hit.tier == &"miss":
-		return
-	_bursts.append(Burst.new(hit.lane, clampf(1.1 - absf(hit.error) * 6.0, 0.4, 1.0)))
-	if not hit.is_tail and track.player.get_note_length(hit.note_index) > 0.0:
-		_holds.append(hit.note_index)
+func _on_happened(note: RhythmNoteView, event: StringName, hit: RhythmHit) -> void:
+	if event == &"ticked":
+		_burst(note, 0.5)
+	elif event == &"missed" and note.behavior == RhythmNoteKind.BEHAVIOR_AVOID:
+		_burst(note, 1.0)
+	elif event in [&"hit", &"held"] and hit != null:
+		_burst(note, clampf(1.1 - absf(hit.error) * 6.0, 0.4, 1.0))

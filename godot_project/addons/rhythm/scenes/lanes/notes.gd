@@ -2,124 +2,179 @@
 extends Control
 ## The middle layer of [RhythmLanes]: the notes and holds, placed by their progress alone.
 
-enum State { FALLING, HELD, MISSED }
-
 const Track := preload("track.gd")
+const Heads := preload("heads.gd")
+const NoteScenes := preload("../notes/note_scenes.gd")
+# gdlint: ignore=constant-name
+const State := RhythmNoteView.State
 
 ## The progress by which a note has faded in.
 const FADE: float = 0.14
-## Half the width of a hold's body, in lanes.
-const HOLD_RADIUS: float = 0.24
+## The gap between a hold's body and the edges of its lanes, in lanes.
+const HOLD_MARGIN: float = 0.26
+## A body is drawn in pieces of this much progress, so that it fades and a texture stays straight.
+const PIECE: float = 0.07
+## The progress between the stripes of a roll or of a long note to avoid.
+const STRIPE: float = 0.035
 
-## Set by [RhythmLanes], as is the next.
-var track: Track:
-	set(value):
-		if track != value:
-			track = value
-			track.restarted.connect(_on_restarted)
-			track.note_appeared.connect(_on_note_appeared)
-			track.judged.connect(_on_judged)
+## Set by [RhythmLanes], as are the rest.
+var track: Track
+var scenes: NoteScenes
 var missed_color: Color
+var note_texture: Texture2D
+var hold_texture: Texture2D
+var kind_textures: Dictionary[StringName, Texture2D]
 
-var _states: Dictionary[int, State] = {}
-var _gem: StyleBoxFlat = StyleBoxFlat.new()
-var _shine: StyleBoxFlat = StyleBoxFlat.new()
-
-
-func _process(_delta: float) -> void:
-	if track == null or not track.is_live():
-		return
-	for note: int in _states.keys():
-		if track.player.get_end_progress(note) >= track.bottom:
-			_states.erase(note)
+var _heads: Heads = Heads.new(self)
 
 
 func _draw() -> void:
 	if track == null:
 		return
-	if Engine.is_editor_hint():
-		_draw_preview()
-	elif track.is_live():
-		var far_to_near: Array[int] = _states.keys()
-		far_to_near.reverse()
-		for note: int in far_to_near:
-			_draw_live_note(note)
-
-
-func _draw_preview() -> void:
-	for lane: int in track.lane_count:
-		var head: float = 0.9 - 0.17 * (lane * 3 % 4)
-		_draw_note(lane, head, head - (0.3 if lane == 0 else 0.0), track.color_of(lane))
-
-
-func _draw_live_note(note: int) -> void:
-	var lane: int = track.player.get_note_lane(note)
-	var head: float = track.player.get_progress(note)
-	var tail: float = track.player.get_end_progress(note)
-	var color: Color = track.color_of(lane)
-	match _states[note]:
-		State.MISSED:
-			color = missed_color
-		State.HELD:
-			head = minf(head, 1.0)
-			tail = minf(tail, 1.0)
-			color = color.lightened(0.35) if track.judge.is_holding(note) else missed_color
-	_draw_note(lane, head, tail, color)
-
-
-func _draw_note(lane: int, head: float, tail: float, color: Color) -> void:
-	var middle: float = lane + 0.5
-	if tail < head:
-		var span: Vector2 = Vector2(tail, head)
-		var far: Color = Color(color, _opacity(tail))
-		var near: Color = Color(color, _opacity(head))
-		var body: Vector2 = Vector2(middle - HOLD_RADIUS, middle + HOLD_RADIUS)
-		track.fill(self, body, span, Color(far, far.a * 0.25), Color(near, near.a * 0.6))
-		track.stroke(self, body.x, span, [far, near])
-		track.stroke(self, body.y, span, [far, near])
-		track.stroke(self, middle, span, [far.lightened(0.7), near.lightened(0.7)])
-		_draw_gem(middle, tail, color, Vector2(0.62, 0.55))
-	_draw_gem(middle, head, color, Vector2.ONE)
-
-
-func _draw_gem(across: float, progress: float, color: Color, share: Vector2) -> void:
-	var opacity: float = _opacity(progress) * (1.0 - smoothstep(1.0, track.bottom, progress))
-	if opacity <= 0.0:
-		return
-	var extent: Vector2 = track.get_note_size() * share
-	var area: Rect2 = Rect2(-extent / 2.0, extent)
-	_gem.bg_color = Color(color, opacity)
-	_gem.border_color = Color(color.lightened(0.55), opacity)
-	_gem.shadow_color = Color(color, 0.3 * opacity)
-	_gem.shadow_size = 16
-	_gem.set_border_width_all(2)
-	_gem.set_corner_radius_all(int(extent.y / 2.0))
-	_shine.bg_color = Color(color.lightened(0.9), opacity)
-	_shine.set_corner_radius_all(int(extent.y * 0.15))
-	draw_set_transform(track.point(across, progress), 0.0, Vector2.ONE * track.scale_at(progress))
-	draw_style_box(_gem, area)
-	draw_style_box(_shine, Rect2(extent * Vector2(-0.32, -0.15), extent * Vector2(0.64, 0.3)))
+	var far_to_near: Array = track.view.notes.values()
+	if far_to_near.is_empty() and Engine.is_editor_hint() and not _is_playing():
+		far_to_near = range(track.lane_count).map(_make_sample)
+	far_to_near.reverse()
+	for note: RhythmNoteView in far_to_near:
+		if not note.body.is_empty() and not scenes.shows_body(note):
+			_draw_body(note, _color_of(note))
+	for note: RhythmNoteView in far_to_near:
+		_draw_ends(note, _color_of(note))
 	draw_set_transform(Vector2.ZERO)
+
+
+## The picture for a note's kind, or null.
+func get_kind_texture(note: RhythmNoteView) -> Texture2D:
+	if kind_textures.is_empty() or not track.view.is_live():
+		return null
+	return kind_textures.get(track.view.player.get_note_kind(note.index))
+
+
+func _is_playing() -> bool:
+	var conductor: Conductor = track.view.get_conductor()
+	return conductor != null and (conductor.is_playing() or conductor.is_paused())
+
+
+func _make_sample(lane: int) -> RhythmNoteView:
+	var note: RhythmNoteView = RhythmNoteView.new()
+	note.index = -1
+	note.lane = lane
+	note.head = Vector2(lane, 0.9 - 0.17 * (lane * 3 % 4))
+	if lane == 0:
+		note.body = [note.head, note.head - Vector2(0.0, 0.3)]
+		note.has_tail = true
+	return note
+
+
+func _is_lost(note: RhythmNoteView) -> bool:
+	return note.state in [State.MISSED, State.LET_GO]
+
+
+func _color_of(note: RhythmNoteView) -> Color:
+	if _is_lost(note):
+		return missed_color
+	return track.color_of_note(note).lightened(0.35 if note.state == State.HELD else 0.0)
+
+
+func _draw_body(note: RhythmNoteView, color: Color) -> void:
+	var near: float = note.head.y
+	var far: float = note.body[-1].y
+	var left: PackedVector2Array = []
+	var right: PackedVector2Array = []
+	var inks: PackedColorArray = []
+	var shares: PackedFloat32Array = []
+	for place: Vector2 in _split_body(note):
+		left.append(track.point(place.x + HOLD_MARGIN, place.y))
+		right.append(track.point(place.x + note.width - HOLD_MARGIN, place.y))
+		inks.append(Color(color, _opacity(place.y)))
+		shares.append((place.y - far) / maxf(near - far, 0.001))
+	if left.size() < 2:
+		return
+	var texture: Texture2D = hold_texture if note.behavior in track.view.HOLDS else null
+	var fills: PackedColorArray = []
+	for at: int in inks.size():
+		var plain: Color = Color(color, inks[at].a * lerpf(0.25, 0.6, shares[at]))
+		fills.append(Color(_tint_of(note), inks[at].a) if texture else plain)
+	for at: int in range(1, left.size()):
+		var corners: PackedVector2Array = [left[at], right[at], right[at - 1], left[at - 1]]
+		var uvs: PackedVector2Array = [Vector2(0, shares[at]), Vector2(1, shares[at])]
+		uvs.append_array([Vector2(1, shares[at - 1]), Vector2(0, shares[at - 1])])
+		draw_primitive(corners, [fills[at], fills[at], fills[at - 1], fills[at - 1]], uvs, texture)
+	if texture != null:
+		return
+	draw_polyline_colors(left, inks, 1.5, true)
+	draw_polyline_colors(right, inks, 1.5, true)
+	if note.behavior in [RhythmNoteKind.BEHAVIOR_ROLL, RhythmNoteKind.BEHAVIOR_AVOID]:
+		_draw_stripes(note, color)
+		return
+	for at: int in left.size():
+		left[at] = left[at].lerp(right[at], 0.5)
+		inks[at] = inks[at].lightened(0.7)
+	draw_polyline_colors(left, inks, 1.5, true)
+
+
+# The places along a body that are on the board, no further apart than a piece.
+func _split_body(note: RhythmNoteView) -> PackedVector2Array:
+	var places: PackedVector2Array = []
+	for bend: int in range(1, note.body.size()):
+		var from: Vector2 = note.body[bend - 1]
+		var to: Vector2 = note.body[bend]
+		if to.y >= track.bottom or from.is_equal_approx(to):
+			continue
+		if from.y > track.bottom:
+			from = from.lerp(to, inverse_lerp(from.y, to.y, track.bottom))
+		var pieces: int = maxi(ceili((from.y - to.y) / PIECE), 1)
+		for piece: int in range(0 if places.is_empty() else 1, pieces + 1):
+			places.append(from.lerp(to, float(piece) / pieces))
+	return places
+
+
+# They are counted from the tail, so that they travel with the note.
+func _draw_stripes(note: RhythmNoteView, color: Color) -> void:
+	var tail: float = track.view.player.get_end_progress(note.index)
+	var progress: float = tail + STRIPE * maxf(ceilf(-tail / STRIPE), 1.0)
+	var bend: int = note.body.size() - 1
+	while progress < minf(note.head.y, track.bottom):
+		while note.body[bend - 1].y < progress:
+			bend -= 1
+		var to: Vector2 = note.body[bend - 1]
+		var from: Vector2 = note.body[bend]
+		var lane: float = lerpf(from.x, to.x, (progress - from.y) / maxf(to.y - from.y, 0.001))
+		var start: Vector2 = track.point(lane + HOLD_MARGIN, progress)
+		var end: Vector2 = track.point(lane + note.width - HOLD_MARGIN, progress)
+		var ink: Color = Color(color.lightened(0.4), 0.8 * _opacity(progress))
+		draw_line(start, end, ink, 4.0 * track.scale_at(progress), true)
+		progress += STRIPE
+
+
+func _draw_ends(note: RhythmNoteView, color: Color) -> void:
+	var extent: Vector2 = track.get_note_size(note.width)
+	if note.has_tail and not scenes.shows_body(note):
+		_heads.draw_tail(note, extent, Color(color, _stand_at(note, note.body[-1])))
+	if scenes.get_scene(note) != null:
+		return
+	var opacity: float = _stand_at(note, note.head)
+	var texture: Texture2D = get_kind_texture(note) if note.index >= 0 else null
+	if texture == null and note.behavior == RhythmNoteKind.BEHAVIOR_TAP:
+		texture = note_texture
+	if texture != null:
+		extent.y = track.get_note_size().x * texture.get_height() / texture.get_width()
+		var tint: Color = Color(_tint_of(note), opacity)
+		draw_texture_rect(texture, Rect2(-extent / 2.0, extent), false, tint)
+	elif opacity > 0.0:
+		_heads.draw_head(note, extent, Color(color, opacity))
+
+
+func _tint_of(note: RhythmNoteView) -> Color:
+	return missed_color if _is_lost(note) else Color.WHITE
+
+
+# Makes what is drawn next stand at a place of a note, and gives its opacity there.
+func _stand_at(note: RhythmNoteView, place: Vector2) -> float:
+	var center: Vector2 = track.point(place.x + note.width / 2.0, place.y)
+	draw_set_transform(center, 0.0, Vector2.ONE * track.scale_at(place.y))
+	return _opacity(place.y) * (1.0 - smoothstep(1.0, track.bottom, place.y))
 
 
 func _opacity(progress: float) -> float:
 	return smoothstep(0.0, FADE, progress)
-
-
-func _on_restarted() -> void:
-	_states.clear()
-
-
-func _on_note_appeared(note_index: int) -> void:
-	_states[note_index] = State.FALLING
-
-
-func _on_judged(hit: RhythmHit) -> void:
-	if hit.note_index not in _states:
-		return
-	if hit.tier == &"miss":
-		_states[hit.note_index] = State.MISSED
-	elif not hit.is_tail and track.player.get_note_length(hit.note_index) > 0.0:
-		_states[hit.note_index] = State.HELD
-	else:
-		_states.erase(hit.note_index)

@@ -4,21 +4,20 @@ extends RefCounted
 ##
 ## A place is given by [code]across[/code], in lanes from the left edge, and by a note's progress.
 
-## The judge or its chart player was replaced, or the notes start again.
-signal restarted
-## Passed on from [signal ChartPlayer.note_appeared].
-signal note_appeared(note_index: int)
-## Passed on from [signal Judge.judged].
-signal judged(hit: RhythmHit)
-## Passed on from [signal Judge.lane_pressed].
-signal lane_pressed(lane: int)
+const NotesInView := preload("../notes/notes_in_view.gd")
 
 const DEFAULT_LANE_COUNT: int = 4
+const BEHAVIOR_COLORS: Dictionary[int, Color] = {
+	RhythmNoteKind.BEHAVIOR_AVOID: Color("ff3b30"),
+	RhythmNoteKind.BEHAVIOR_CATCH: Color("ffe45e"),
+	RhythmNoteKind.BEHAVIOR_LIFT: Color("6dffa8"),
+	RhythmNoteKind.BEHAVIOR_FLICK: Color("ff8a3d"),
+	RhythmNoteKind.BEHAVIOR_ROLL: Color("ffc233"),
+	RhythmNoteKind.BEHAVIOR_SCRIPTED: Color("c9a6ff"),
+}
 
-## The judge being shown.
-var judge: Judge
-## Its chart player. Null in the editor, and while the level is not wired.
-var player: ChartPlayer
+## The game, and its notes.
+var view: NotesInView = NotesInView.new()
 ## The colors that the lanes take in turn.
 var lane_colors: Array[Color]
 ## How many lanes there are.
@@ -31,20 +30,12 @@ var bottom: float = 1.0
 var _center: float
 var _line_y: float = 1.0
 var _far_scale: float = 1.0
-var _connected_judge: Judge
 
 
-## Follows the judge's wiring, and lays the lanes out in an area of this size.
+## Lays the lanes out in an area of this size.
 func fit(size: Vector2, max_lane_width: float, line_margin: float, far_scale: float) -> void:
-	var wired: ChartPlayer = null
-	if is_instance_valid(judge) and is_instance_valid(judge.chart_player):
-		wired = judge.chart_player
-	if not Engine.is_editor_hint():
-		_connect_to(wired)
-	if is_live() and player.get_lane_count() > 0:
-		lane_count = player.get_lane_count()
-	elif wired != null and wired.chart != null:
-		lane_count = wired.chart.lane_count
+	if not view.lanes.is_empty():
+		lane_count = view.lanes.size()
 	var height: float = maxf(size.y, 1.0)
 	_center = size.x / 2.0
 	_line_y = maxf(height - line_margin, height / 2.0)
@@ -53,14 +44,9 @@ func fit(size: Vector2, max_lane_width: float, line_margin: float, far_scale: fl
 	lane_width = minf(max_lane_width, size.x / lane_count / _scale_at_y(height))
 
 
-## Whether there is a game to show.
-func is_live() -> bool:
-	return is_instance_valid(judge) and is_instance_valid(player)
-
-
-## The conductor of the game, or null.
-func get_conductor() -> Conductor:
-	return player.conductor if is_live() and is_instance_valid(player.conductor) else null
+## Whether a lane is down.
+func is_down(lane: int) -> bool:
+	return view.is_live() and lane < view.lanes.size() and view.judge.is_lane_down(view.lanes[lane])
 
 
 ## How large something is at this progress: 1 at the line.
@@ -75,10 +61,11 @@ func point(across: float, progress: float) -> Vector2:
 	return Vector2(x, _line_y * clampf(progress, 0.0, bottom) * scale)
 
 
-## The lane under a local position. The outer lanes reach to the sides, where thumbs land.
+## The chart's lane under a local position. The outer lanes reach to the sides, where thumbs land.
 func lane_at(position: Vector2) -> int:
 	var width: float = lane_width * _scale_at_y(maxf(position.y, 0.0))
-	return clampi(floori((position.x - _center) / width + lane_count / 2.0), 0, lane_count - 1)
+	var lane: int = floori((position.x - _center) / width + lane_count / 2.0)
+	return view.lanes[clampi(lane, 0, view.lanes.size() - 1)] if view.lanes else -1
 
 
 ## A lane's color.
@@ -86,9 +73,16 @@ func color_of(lane: int) -> Color:
 	return Color.WHITE if lane_colors.is_empty() else lane_colors[lane % lane_colors.size()]
 
 
-## The size of a note at the line.
-func get_note_size() -> Vector2:
-	return Vector2(lane_width * 0.84, clampf(lane_width * 0.22, 14.0, 32.0))
+## A note's color: its kind's, its behaviour's or its lane's.
+func color_of_note(note: RhythmNoteView) -> Color:
+	if note.kind != null and note.kind.color.a > 0.0:
+		return note.kind.color
+	return BEHAVIOR_COLORS.get(note.behavior, color_of(note.lane))
+
+
+## The size at the line of a note that covers some lanes.
+func get_note_size(width: int = 1) -> Vector2:
+	return Vector2(lane_width * (width - 0.16), clampf(lane_width * 0.22, 14.0, 32.0))
 
 
 ## Fills a stretch of the lanes, blending from its far end to its near end. [param across] is its
@@ -110,35 +104,3 @@ func stroke(canvas: CanvasItem, across: float, span: Vector2, ends: PackedColorA
 
 func _scale_at_y(y: float) -> float:
 	return lerpf(_far_scale, 1.0, y / _line_y)
-
-
-func _connect_to(wired: ChartPlayer) -> void:
-	if wired == player and (wired == null or judge == _connected_judge):
-		return
-	for link: Dictionary in get_incoming_connections():
-		link["signal"].disconnect(link["callable"])
-	player = wired
-	_connected_judge = null
-	if wired != null:
-		_connected_judge = judge
-		player.notes_cleared.connect(_on_notes_cleared)
-		player.note_appeared.connect(_on_note_appeared)
-		judge.judged.connect(_on_judged)
-		judge.lane_pressed.connect(_on_lane_pressed)
-	restarted.emit()
-
-
-func _on_notes_cleared() -> void:
-	restarted.emit()
-
-
-func _on_note_appeared(note_index: int) -> void:
-	note_appeared.emit(note_index)
-
-
-func _on_judged(hit: RhythmHit) -> void:
-	judged.emit(hit)
-
-
-func _on_lane_pressed(lane: int) -> void:
-	lane_pressed.emit(lane)
