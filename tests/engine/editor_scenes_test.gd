@@ -5,6 +5,7 @@
 extends "../support/test_case.gd"
 
 const SCENES = "res://addons/rhythm/scenes/"
+const EXAMPLES = "res://addons/rhythm/example/%s/%s.tscn"
 
 
 func test_a_level_stores_none_of_their_defaults_and_keeps_their_layout():
@@ -27,3 +28,14 @@ func test_a_level_stores_none_of_their_defaults_and_keeps_their_layout():
 		if scene is Control:
 			var loaded = add(packed.instantiate()).get_child(0)
 			assert_equal(loaded.anchor_right, scene.anchor_right, file)
+
+
+func test_the_examples_open_with_no_warning_and_no_note():
+	for example in ["duel", "drums", "touch", "highway"]:
+		var level = add(load(EXAMPLES % [example, example]).instantiate())
+		var added = record(get_tree().node_added)
+		await frames(2)
+		assert_equal(added.filter(level.is_ancestor_of), [], example)
+		for node in level.find_children("*"):
+			if node is RhythmSpawner or node is RhythmLanes:
+				assert_equal(node._get_configuration_warnings(), [], example)

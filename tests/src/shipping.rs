@@ -32,7 +32,7 @@ pub fn zip_plays_in_an_empty_project(engine: &Engine) -> Result<Completion> {
     fs::write(project.join("project.godot"), "config_version=5\n")?;
     let import = &["--headless", "--import"];
     run_cleanly(godot.command(&project), import, folder.path())?;
-    for scene in ["example/level", "scenes/calibration"] {
+    for scene in ["example/level", "example/duel/duel", "scenes/calibration"] {
         let mut command = godot.command(&project);
         command.arg(format!("res://addons/rhythm/{scene}.tscn"));
         run_cleanly(command, FRAMES, folder.path())?;

@@ -41,6 +41,25 @@ def big_lead(pitch: int, length: float) -> Signal:
     return tone * (0.65 + 0.35 * decay(time, 0.12)) * gate(time, 0.002, 0.045)
 
 
+def voice(pitch: int, length: float) -> Signal:
+    """Sings "wah", "weh" or "woh", by the pitch: two resonances open as a mouth's do."""
+    time = timeline(length)
+    scoop = 2 ** (-decay(time, 0.02) / 12)
+    cords = pan(saw(_with_vibrato(pitch, time) * scoop), 0)
+    mouth = 1 - 0.5 * decay(time, 0.035)
+    low, high = [(800, 1250), (560, 1900), (520, 950)][pitch % 3]
+    tone = sweep(cords, low * mouth, 4) + 0.7 * sweep(cords, high * mouth, 6)
+    return (tone + 0.2 * sweep(cords, 2900 * mouth, 6)) * gate(time, 0.004, 0.05)
+
+
+def flute(pitch: int, length: float) -> Signal:
+    time = timeline(length)
+    frequency = _with_vibrato(pitch, time)
+    breath = cut(cut(noise(len(time), 6), "highpass", 1800), "lowpass", 4500)[0]
+    tone = sine(frequency) + 0.25 * sine(2 * frequency) + 0.12 * sine(3 * frequency)
+    return pan((tone + breath * (0.05 + 0.4 * decay(time, 0.02))) * gate(time, 0.008, 0.05), 0)
+
+
 def bell(pitch: int, length: float) -> Signal:
     time = timeline(length + 0.3)
     phase = 2 * np.pi * hertz(pitch) * time

@@ -84,9 +84,9 @@ def render() -> Signal:
         echo_send += track.echo * stem
         reverb_send += track.reverb * stem
     echoes = _echo(echo_send)
-    wet = (echoes + _reverb(reverb_send + 0.3 * echoes)) * (1 - 0.6 * pump)
+    wet = (echoes + reverb(reverb_send + 0.3 * echoes)) * (1 - 0.6 * pump)
     master = cut(dry + wet, "highpass", 25) * _fader()
-    return _limit(master) * gate(timeline(_SAMPLES / RATE), 0.01, 1.5)
+    return limit(master) * gate(timeline(_SAMPLES / RATE), 0.01, 1.5)
 
 
 def perform(track: Track) -> Signal:
@@ -147,16 +147,16 @@ def _echo(send: Signal) -> Signal:
     return echoes
 
 
-def _reverb(send: Signal) -> Signal:
+def reverb(send: Signal) -> Signal:
     time = timeline(2.2)
     room = noise(len(time), 5)
     response = cut(room, "lowpass", 2500) * decay(time, 0.3) + 0.25 * room * decay(time, 0.1)
     response = cut(response * np.clip((time - 0.02) / 0.02, 0, 1), "highpass", 250)
     response /= np.sqrt((response**2).sum(axis=1, keepdims=True))
-    return np.asarray(0.6 * signal.oaconvolve(send, response, axes=1)[:, :_SAMPLES])
+    return np.asarray(0.6 * signal.oaconvolve(send, response, axes=1)[:, : send.shape[1]])
 
 
-def _limit(sound: Signal) -> Signal:
+def limit(sound: Signal) -> Signal:
     """Looks ahead without delaying the sound, so that attacks stay on their samples."""
     ceiling = gain(_CEILING_DB)
     allowed = ceiling / np.maximum(np.abs(sound).max(axis=0), ceiling)

@@ -21,6 +21,8 @@ pub enum Bench {
     Input,
     /// The cost of a note and of a frame
     Cost,
+    /// The cost of a frame with 200 note scenes in view
+    Spawner,
     /// The clock's drift in a simulated hour
     Hour,
     /// The cost of a note in a simulated hour of Endless
@@ -57,6 +59,7 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Input => scripts::in_a_window(workspace, godot, "input.gd"),
             Bench::Tunnel => scripts::in_a_window(workspace, godot, "tunnel.gd"),
             Bench::Cost => scripts::headless(workspace, godot, "cost.gd"),
+            Bench::Spawner => scripts::headless(workspace, godot, "spawner.gd"),
             Bench::Endless => scripts::headless(workspace, godot, "endless.gd"),
             Bench::Library => scripts::headless(workspace, godot, "library.gd"),
             Bench::Tempo => scripts::headless(workspace, godot, "tempo.gd"),
