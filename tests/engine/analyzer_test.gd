@@ -8,6 +8,22 @@ var analyzer = RhythmAnalyzer.new()
 var ticks = get_script().resource_path.get_base_dir() + "/samples/ticks"
 
 
+## Notes each thread that calls it.
+class WatchedStream:
+	extends AudioStream
+
+	var inner
+	var threads = {}
+
+	func _get_length():
+		threads[OS.get_thread_caller_id()] = true
+		return inner.get_length()
+
+	func _instantiate_playback():
+		threads[OS.get_thread_caller_id()] = true
+		return inner.instantiate_playback()
+
+
 func test_an_imported_song_gets_its_tempo_and_a_chart_that_plays_it():
 	var shares = record(analyzer.progressed)
 	assert_equal(await _analyze(RECORDING), RhythmAnalyzer.OUTCOME_SUCCEEDED)
@@ -252,6 +268,36 @@ func test_a_handler_may_cancel_restart_or_drop_the_analyzer():
 	analyzer.analyze_file(RECORDING)
 	await until(func(): return watch.get_ref() == null)
 	assert_equal(outcomes.size(), 2)
+
+
+func test_an_analysis_that_a_handler_starts_gets_its_signal_too():
+	var outcomes = record(analyzer.finished)
+	var restart = func(_outcome): analyzer.analyze_file(ticks + ".mp3")
+	analyzer.analyze_file(RECORDING)
+	analyzer.finished.connect(restart, CONNECT_ONE_SHOT)
+	assert_equal(await _analyze(ticks + ".flac"), RhythmAnalyzer.OUTCOME_SUCCEEDED)
+	assert_equal([outcomes.size(), analyzer.get_artist()], [3, "Rhythm"])
+
+	analyzer.finished.connect(restart, CONNECT_ONE_SHOT)
+	analyzer.analyze_file("")
+	await until(func(): return outcomes.size() == 5)
+	assert_equal(
+		outcomes.slice(3), [RhythmAnalyzer.OUTCOME_FAILED, RhythmAnalyzer.OUTCOME_SUCCEEDED]
+	)
+
+
+func test_a_scripts_own_stream_is_played_only_on_the_main_thread():
+	var stream = WatchedStream.new()
+	stream.inner = _clicks(44100)
+	assert_equal(await _analyze(stream), RhythmAnalyzer.OUTCOME_SUCCEEDED)
+	assert_near(analyzer.get_bpm(), 120.0, 0.1)
+	assert_equal(stream.threads.keys(), [OS.get_main_thread_id()])
+
+	var playlist = AudioStreamPlaylist.new()
+	playlist.stream_count = 1
+	playlist.set_list_stream(0, stream)
+	assert_equal(await _analyze(playlist), RhythmAnalyzer.OUTCOME_SUCCEEDED)
+	assert_equal(stream.threads.keys(), [OS.get_main_thread_id()])
 
 
 func _analyze(source):

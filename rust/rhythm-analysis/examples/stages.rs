@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use rhythm_analysis::{Analyzer, Decoder, Error};
+use rhythm_analysis::{Analyzer, AudioFile, Error};
 
 const STAGES: [&str; 3] = ["decoding", "spectra", "onsets and beat"];
 const RUNS: usize = 3;
@@ -14,8 +14,9 @@ fn main() -> Result<(), Error> {
         let mut least = [Duration::MAX; STAGES.len()];
         for _ in 0..RUNS {
             let start = Instant::now();
-            let mut decoder = Decoder::open(&song)?;
-            let mut analyzer = Analyzer::new(decoder.sample_rate(), decoder.channels())?;
+            let file = AudioFile::open(&song)?;
+            let mut decoder = file.decoder();
+            let mut analyzer = Analyzer::new(file.sample_rate(), file.channels())?;
             let mut spectra = Duration::ZERO;
             while let Some(block) = decoder.next_block()? {
                 let decoded = Instant::now();

@@ -4,6 +4,7 @@ use rhythm_core::tempo::TempoMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Texture;
+use crate::audio_file::is_same_length;
 
 /// The number of frequency bands: bass (to 150 Hz), low middle (to 600 Hz), middle (to 2.5 kHz)
 /// and treble.
@@ -19,7 +20,7 @@ pub struct Analysis {
     pub timing: Option<TempoMap>,
     /// How clearly the audio follows `timing`, from 0 to 1.
     pub confidence: f32,
-    /// Other ways to hear the beat, the likeliest first.
+    /// Other ways to count the beat, the likeliest first.
     pub alternatives: Vec<Reading>,
     /// Where sounds begin, in order, as measured. [`snap`](crate::snap) puts them on a grid.
     pub onsets: Vec<Onset>,
@@ -32,6 +33,11 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// Whether it is of all of a song that lasts `seconds`.
+    pub fn lasts(&self, seconds: f64) -> bool {
+        is_same_length(self.duration, seconds)
+    }
+
     /// The tempo that holds for most of the song: the median over time.
     pub fn bpm(&self) -> Option<f64> {
         self.timing.as_ref().map(|timing| self.bpm_by(timing))
@@ -62,7 +68,7 @@ impl Analysis {
     }
 }
 
-/// Another way to hear the beat, for a person who disagrees with the first.
+/// Another way to count the beat, for a person who disagrees with the first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     /// How it differs from the chosen timing.

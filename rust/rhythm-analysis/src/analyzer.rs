@@ -4,9 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::thread;
 
+use rhythm_core::playback::Frame;
+
 use crate::both::both;
 use crate::features::Extractor;
-use crate::{Analysis, Decoder, Error, MAX_SECONDS, Texture, beat, onsets};
+use crate::{Analysis, AudioFile, Error, MAX_SECONDS, Progress, Texture, beat, onsets};
 
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
 /// The samples handed to the second thread at once: few wake-ups, and still within the cache.
@@ -75,10 +77,12 @@ impl Analyzer {
 /// Decodes and analyses a whole song. `progress` is called on this thread every few milliseconds
 /// with the share done, from 0 to 1, and cancels by returning [`ControlFlow::Break`].
 pub fn analyze(
-    mut decoder: Decoder,
+    file: &AudioFile,
     mut progress: impl FnMut(f32) -> ControlFlow<()>,
 ) -> Result<Analysis, Error> {
-    let mut analyzer = Analyzer::new(decoder.sample_rate(), decoder.channels())?;
+    let mut analyzer = Analyzer::new(file.sample_rate(), file.channels())?;
+    let mut decoder = file.decoder();
+    let (mut done, whole) = (0, file.frames() as f32 * file.channels() as f32);
     let mut report = |share| match progress(share) {
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(()) => Err(Error::Cancelled),
@@ -96,13 +100,14 @@ pub fn analyze(
             })
         })?;
         loop {
-            report(decoder.progress() * DECODING_SHARE)?;
+            report(done as f32 / whole * DECODING_SHARE)?;
             let mut batch: Vec<f32> = spare.try_recv().unwrap_or_default();
             while batch.len() < BATCH
                 && let Some(block) = decoder.next_block()?
             {
                 batch.extend_from_slice(block);
             }
+            done += batch.len() as u64;
             if batch.is_empty() || send.send(batch).is_err() {
                 break;
             }
@@ -113,4 +118,19 @@ pub fn analyze(
     let analysis = analyzer.finish();
     report(1.0)?;
     Ok(analysis)
+}
+
+/// Analyses a song that comes in blocks, of about `frames` in all.
+pub fn analyze_blocks(
+    blocks: impl Iterator<Item = Vec<Frame>>,
+    sample_rate: u32,
+    frames: usize,
+    progress: &Progress,
+) -> Result<Analysis, Error> {
+    let mut analyzer = Analyzer::new(sample_rate, 2)?;
+    for block in blocks {
+        progress.check(analyzer.samples as f64 / (2 * frames) as f64)?;
+        analyzer.push(block.as_flattened())?;
+    }
+    Ok(analyzer.finish())
 }

@@ -1,7 +1,7 @@
 //! Finds the beat: one exact tempo if one fits, and otherwise a map of steps and drifts.
 
+mod accents;
 mod bars;
-mod cues;
 mod envelope;
 mod grid;
 mod groove;
@@ -18,7 +18,7 @@ use rhythm_core::tempo::TempoMap;
 use crate::both::both;
 use crate::features::{Attack, Features};
 use crate::{Onset, Reading, ReadingKind};
-use cues::Cues;
+use accents::Accents;
 use grid::Grid;
 pub use tempogram::Tempogram;
 
@@ -51,15 +51,15 @@ pub fn find(features: &Features, tempogram: &Tempogram, onsets: &[Onset]) -> Opt
         return None;
     }
     let envelope = envelope::envelope(&features.attacks, Attack::rise);
-    let cues = Cues::new(features, onsets);
+    let accents = Accents::new(features, onsets);
     let song = 0.0..features.duration;
 
     let (steady, changing) = both(
         || {
             let steady = steady::fit(&envelope, onsets, &song, tempogram.usual_period());
-            steady::rounded(level::settle(&steady, &cues, None), onsets)
+            steady::rounded(level::settle(&steady, &accents, None), onsets)
         },
-        || sections::follow(&envelope, &sections, &cues),
+        || sections::follow(&envelope, &sections, &accents),
     );
     let grid = changing
         .filter(|changing| is_worth_changes(changing, &steady, onsets))
@@ -70,11 +70,11 @@ pub fn find(features: &Features, tempogram: &Tempogram, onsets: &[Onset]) -> Opt
     if evidence < LEAST_EVIDENCE || evidence_each < LEAST_EVIDENCE_EACH {
         return None;
     }
-    let alternatives = alternatives(&grid, &cues);
+    let alternatives = alternatives(&grid, &accents);
     let rivalry = alternatives.first().map_or(0.0, |best| best.likelihood);
     let fit = (evidence_each / 0.5).min(clarity / 0.3).min(1.0);
     Some(Pulse {
-        timing: Some(with_bars(&grid, &cues)?),
+        timing: Some(with_bars(&grid, &accents)?),
         confidence: fit * (1.0 - 0.4 * rivalry),
         alternatives,
     })
@@ -91,28 +91,28 @@ fn cost_of_changes(grid: &Grid) -> f32 {
     CHANGE_COST * (grid.corners(map::TOLERANCE).len() - 2) as f32
 }
 
-fn with_bars(grid: &Grid, cues: &Cues) -> Option<TempoMap> {
-    let beats_per_bar = bars::beats_per_bar(grid, cues);
-    let first = bars::first_of_bar(grid, cues, beats_per_bar as usize);
+fn with_bars(grid: &Grid, accents: &Accents) -> Option<TempoMap> {
+    let beats_per_bar = bars::beats_per_bar(grid, accents);
+    let first = bars::first_of_bar(grid, accents, beats_per_bar as usize);
     map::tempo_map(grid, first, beats_per_bar)
 }
 
-fn alternatives(grid: &Grid, cues: &Cues) -> Vec<Reading> {
-    let chosen = level::plausibility(grid, cues);
+fn alternatives(grid: &Grid, accents: &Accents) -> Vec<Reading> {
+    let chosen = level::plausibility(grid, accents);
     let others = [
-        (ReadingKind::Half, level::halved(grid, cues)),
+        (ReadingKind::Half, level::halved(grid, accents)),
         (ReadingKind::Double, level::doubled(grid)),
         (ReadingKind::Shifted, grid.recounted(0.5, 1.0, &grid.span())),
     ];
     let mut readings: Vec<Reading> = (others.into_iter())
         .filter_map(|(kind, other)| {
             let lead = match kind {
-                ReadingKind::Shifted => 1.5 * phase::lead_over_off_beat(grid, cues),
-                _ => chosen - level::plausibility(&other, cues),
+                ReadingKind::Shifted => 1.5 * phase::lead_over_off_beat(grid, accents),
+                _ => chosen - level::plausibility(&other, accents),
             };
             Some(Reading {
                 kind,
-                timing: with_bars(&other, cues)?,
+                timing: with_bars(&other, accents)?,
                 likelihood: (-lead).exp().min(1.0),
             })
         })

@@ -1,9 +1,9 @@
-//! Why a song could not be analysed.
+//! Why a song could not be read or analysed.
 
-/// The longest audio that is analysed, in seconds.
+/// The longest audio that is read, in seconds.
 pub const MAX_SECONDS: f64 = 2.0 * 3600.0;
 
-/// Why a song could not be analysed. The caller adds the file's name.
+/// Why a song could not be read or analysed. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There are no bytes at all.
@@ -21,13 +21,16 @@ pub enum Error {
     /// The audio is longer than [`MAX_SECONDS`].
     #[error("the audio is longer than the limit of 2 hours")]
     TooLong,
-    /// Godot cannot decode the audio, and could not hold it decoded.
-    #[error("the song is too long to play in this format; convert it to Ogg Vorbis or MP3")]
-    TooLarge,
     /// The progress callback asked to stop.
     #[error("the analysis was cancelled")]
     Cancelled,
     /// The source could not be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl Error {
+    pub(crate) fn no_sound() -> Self {
+        Self::Damaged("it holds no sound".into())
+    }
 }

@@ -1,6 +1,6 @@
 //! From an [`Analysis`] to a chart.
 //!
-//! The steps are a charter's: listen for what repeats (`sounds`), choose what to play (`rhythm`),
+//! The steps are a charter's: find what repeats (`sounds`), choose what to play (`rhythm`),
 //! decide what is held or doubled (`rows`), and lay it under the fingers (`lanes`).
 
 mod difficulty;
@@ -54,7 +54,7 @@ pub fn generate(analysis: &Analysis, tempo: &TempoMap, recipe: &Recipe) -> Resul
         return Err(Invalid(format!("there are no beats from {start} to {end}")));
     }
     let limits = recipe.difficulty.limits(recipe.lanes);
-    let sounds = sounds::listen(analysis, tempo);
+    let sounds = sounds::find(analysis, tempo);
     let mut rows = rows::of(rhythm::choose(&sounds, &limits, recipe.seed));
     if recipe.holds {
         rows::add_holds(&mut rows, tempo, &limits);

@@ -1,29 +1,35 @@
 //! Decodes a song, finds its onsets, tempo and bars, and generates charts from them.
 //!
-//! [`analyze`] takes a [`Decoder`] to an [`Analysis`]. Samples from anywhere else go through an
+//! [`analyze`] takes an [`AudioFile`] to an [`Analysis`]. Samples from anywhere else go through an
 //! [`Analyzer`]. The result depends on the samples alone, never on block sizes or threads.
 
 mod analysis;
 mod analyzer;
+mod audio_file;
 mod beat;
 mod both;
-mod decoder;
 mod error;
 mod features;
 mod generate;
 mod onsets;
 mod outline;
 mod pcm;
+mod read_ahead;
 mod snap;
+mod song;
 mod stats;
 mod stored;
 mod texture;
+mod worker;
 
 pub use analysis::{Analysis, BANDS, Curve, Onset, Reading, ReadingKind, Waveform};
-pub use analyzer::{Analyzer, analyze};
-pub use decoder::Decoder;
+pub use analyzer::{Analyzer, analyze, analyze_blocks};
+pub use audio_file::{AudioFile, Decoder, Playback, stepmania_lead_in};
 pub use error::{Error, MAX_SECONDS};
 pub use generate::{Difficulty, Recipe, generate};
 pub use pcm::Pcm;
+pub use read_ahead::ReadAhead;
 pub use snap::{GridOnset, snap};
+pub use song::{Keeping, Song};
 pub use texture::{Fingerprint, Texture};
+pub use worker::{Progress, Worker, stop_workers};

@@ -3,7 +3,7 @@
 use crate::features::{ATTACK_RATE, Attack, Features, LOWEST_NOTE, NOTES, TONE_RATE, Tones};
 use crate::{BANDS, Curve, Onset, stats};
 
-/// Attacks within this many frames (29 ms) are heard as one.
+/// Attacks within this many frames (29 ms) count as one.
 const FUSED: usize = 5;
 /// A peak is measured against the mean within this many frames (140 ms).
 const SURROUNDINGS: usize = 24;
@@ -32,8 +32,8 @@ pub fn find(features: &Features, loudness: &Curve) -> Vec<Onset> {
             let (pitch, sustain) = tone(&features.tones, time);
             Onset {
                 time,
-                strength: heard(rises[frame] - usual[frame]) * presence,
-                bands: std::array::from_fn(|index| heard(band(index)) * presence),
+                strength: strength_of(rises[frame] - usual[frame]) * presence,
+                bands: std::array::from_fn(|index| strength_of(band(index)) * presence),
                 pitch,
                 sustain,
             }
@@ -47,7 +47,7 @@ pub fn find(features: &Features, loudness: &Curve) -> Vec<Onset> {
 }
 
 /// A rise out of silence is enormous, but sounds little stronger than one over the band.
-fn heard(rise: f32) -> f32 {
+fn strength_of(rise: f32) -> f32 {
     rise / (1.0 + rise / FULL_RISE)
 }
 

@@ -4,10 +4,7 @@ use std::io::Cursor;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use crate::{Decoder, Error};
-
-/// A little under 2 GiB, past which Godot reads no WAV file.
-const MAX_BYTES: u64 = 2_000_000_000;
+use crate::{AudioFile, Error};
 
 /// How 16-bit, little-endian, interleaved samples are to be played.
 #[derive(Debug, Clone, Copy)]
@@ -20,40 +17,27 @@ pub struct Pcm {
 
 impl Pcm {
     /// The form that a song takes.
-    pub fn of(decoder: &Decoder) -> Self {
+    pub fn of(file: &AudioFile) -> Self {
         Self {
-            sample_rate: decoder.sample_rate(),
-            is_stereo: decoder.channels() > 1,
+            sample_rate: file.sample_rate(),
+            is_stereo: file.channels() > 1,
         }
     }
 
-    /// The bytes that `seconds` of it take, unless they are too many to play.
-    pub fn size(self, seconds: f64) -> Result<usize, Error> {
-        let frames = (seconds * f64::from(self.sample_rate)).round() as u64;
-        let size = frames * 2 * u64::from(self.wav_spec().channels);
-        if size > MAX_BYTES {
-            return Err(Error::TooLarge);
-        }
-        Ok(size as usize)
+    /// The bytes that `frames` of it take.
+    pub(crate) fn size(self, frames: u64) -> u64 {
+        frames * 2 * u64::from(self.wav_spec().channels)
     }
 
-    /// Fills `data` with the song. `progress` is told the share done, and may end the work.
-    pub fn decode(
-        mut decoder: Decoder,
-        data: &mut [u8],
-        mut progress: impl FnMut(f64) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let channels = decoder.channels();
-        let mut slots = data.as_chunks_mut().0.iter_mut();
-        let whole = slots.len() as f64;
+    /// All of a song that is not [long](AudioFile::is_long).
+    pub fn decode(file: &AudioFile) -> Result<Vec<u8>, Error> {
+        let (mut decoder, channels) = (file.decoder(), file.channels());
+        let mut data = Vec::with_capacity(Self::of(file).size(file.frames()) as usize);
         while let Some(block) = decoder.next_block()? {
-            progress(1.0 - slots.len() as f64 / whole)?;
             let samples = block.chunks_exact(channels).flat_map(Self::sides);
-            for (sample, slot) in samples.zip(&mut slots) {
-                *slot = ((sample * 32_768.0) as i16).to_le_bytes();
-            }
+            samples.for_each(|sample| data.extend(((sample * 32_768.0) as i16).to_le_bytes()));
         }
-        Ok(())
+        Ok(data)
     }
 
     /// The one or two sides of a frame, with any channels past the front pair shared between them.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use rhythm_analysis::Decoder;
+use rhythm_analysis::AudioFile;
 
 use crate::files::{self, Taken};
 use crate::{batch, progress};
@@ -60,14 +60,14 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn examine(song: &Path, click_track: Option<&Path>, force: bool) -> Result<Report> {
-    let decoder = Decoder::open(song)?;
+    let file = AudioFile::open(song)?;
     if let Some(path) = click_track {
         files::check_replaceable(path, force)?;
     }
-    let analysis = progress::analyze(song, decoder)?;
+    let analysis = progress::analyze(song, &file)?;
     if let Some(path) = click_track {
         let timing = analysis.timing.as_ref();
-        click_track::write(song, timing.context("no steady beat to click to")?, path)
+        click_track::write(&file, timing.context("no steady beat to click to")?, path)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(Report::new(song, &analysis, click_track))

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::io::{BufWriter, Cursor, Write};
 
 use anyhow::{Context, Result, ensure};
-use rhythm_analysis::Decoder;
+use rhythm_analysis::AudioFile;
 use rhythm_core::check::problems;
+use rhythm_core::files::split;
 
-use crate::files::{has_extension, name_of};
+use crate::batch::warn;
 use crate::sources::{Audio, Source, Sources};
 use crate::terminal::printable;
 
@@ -67,26 +68,19 @@ fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
         ensure!(!source.format.needs_audio(), cause);
         return Ok(None);
     }
-    let (name, decoder) = match source.audio(name).context("the audio is missing")? {
-        Audio::File(path) => (name_of(&path), Decoder::open(&path)),
-        Audio::Packed(bytes) => (name.into(), Decoder::new(Cursor::new(bytes))),
+    let file = match source.audio(name).context("the audio is missing")? {
+        Audio::File(path) => AudioFile::open(&path),
+        Audio::Packed(bytes) => AudioFile::new(Cursor::new(bytes)),
     };
-    let measure = || {
-        let (mut decoder, mut samples) = (decoder?, 0);
-        let extension = decoder.playable_extension();
-        let extension =
-            extension.context("Godot cannot read it; convert it to stereo Ogg Vorbis or MP3")?;
-        ensure!(
-            has_extension(name.as_ref(), extension),
-            "Godot goes by its name, which must end in .{extension}"
+    let file = file.with_context(|| format!("the audio \"{}\" cannot be used", split(name).1))?;
+    let is_exported = source.is_in_project() && !source.song.packed_audio.contains(name);
+    if is_exported && !file.is_importable_as(name) {
+        let cause = "Godot cannot import it as it is, so an exported game will lack it";
+        let advice = "convert it to stereo Ogg Vorbis or MP3, under that ending";
+        warn(
+            &source.path,
+            &format!("the audio \"{name}\" plays, but {cause}; {advice}"),
         );
-        // The headers of a cut-off file, or of some MP3s, give a wrong length.
-        while let Some(block) = decoder.next_block()? {
-            samples += block.len();
-        }
-        Ok(Some(
-            (samples / decoder.channels()) as f64 / f64::from(decoder.sample_rate()),
-        ))
-    };
-    measure().with_context(|| format!("the audio \"{name}\" cannot be used"))
+    }
+    Ok(Some(file.seconds()))
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
-use rhythm_analysis::{Analysis, Decoder, Difficulty, ReadingKind, Recipe, generate};
+use rhythm_analysis::{Analysis, AudioFile, Difficulty, ReadingKind, Recipe, generate};
 use rhythm_core::chart::{Chart, EXTENSION, Info, MAX_LANES, check_file_size};
 use rhythm_core::tempo::TempoMap;
 
@@ -19,7 +19,7 @@ const ALL: &str = "all";
 /// Makes charts from songs
 ///
 /// A song that the game could not reach from its chart is copied beside it. One that Godot cannot
-/// read, such as FLAC or AAC, is written there as a WAV file, which the chart then plays.
+/// import, such as FLAC or AAC, is written there as a WAV file, unless that would pass 64 MiB.
 #[derive(clap::Args)]
 pub struct Args {
     /// Songs: MP3, Ogg Vorbis, FLAC, WAV or AAC, of up to 2 hours
@@ -102,7 +102,7 @@ pub fn run(args: &Args) -> Result<()> {
     let tempo = args.supplied_tempo()?;
     let mut taken = Taken::default();
     batch::each(&args.audio, |song| {
-        let decoder = Decoder::open(song)?;
+        let file = AudioFile::open(song)?;
         let outputs = args.outputs(song)?;
         for (_, path) in &outputs {
             let name = path.display();
@@ -112,20 +112,20 @@ pub fn run(args: &Args) -> Result<()> {
             );
             files::check_replaceable(path, args.force)?;
         }
-        write_charts(song, decoder, &outputs, tempo.as_ref(), args)
+        write_charts(song, &file, &outputs, tempo.as_ref(), args)
     })
 }
 
 fn write_charts(
     song: &Path,
-    decoder: Decoder,
+    file: &AudioFile,
     outputs: &[(Difficulty, PathBuf)],
     tempo: Option<&TempoMap>,
     args: &Args,
 ) -> Result<()> {
-    let title = decoder.title().map_or_else(|| stem_of(song), String::from);
-    let artist = decoder.artist().unwrap_or_default().to_owned();
-    let analysis = progress::analyze(song, decoder)?;
+    let title = file.title().map_or_else(|| stem_of(song), String::from);
+    let artist = file.artist().unwrap_or_default().to_owned();
+    let analysis = progress::analyze(song, file)?;
     let tempo = tempo.map_or_else(|| args.detected_tempo(&analysis), Ok)?;
 
     let mut charts = Vec::new();
@@ -145,7 +145,7 @@ fn write_charts(
 
     let first_chart = &outputs[0].1;
     files::make_folder(&files::folder_of(first_chart)?)?;
-    let audio = audio::name_in(first_chart, song, analysis.duration)?;
+    let audio = audio::name_in(first_chart, song, file)?;
     for (mut chart, path) in charts {
         chart.info = Info {
             title: title.clone(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
 use rhythm_core::files::names::is_junk;
-use rhythm_core::files::{Disk, Files, join, split};
+use rhythm_core::files::{Disk, Files, is_in_project, join, split};
 use rhythm_core::format::{Format, MidiOptions, PitchMap, Song, unpack};
 use rhythm_core::library::{self, Location};
 use walkdir::WalkDir;
@@ -135,6 +135,10 @@ impl Source {
             disk,
             location,
         })
+    }
+
+    pub fn is_in_project(&self) -> bool {
+        is_in_project(&self.location.folder)
     }
 
     /// The audio that one of its charts names. A refusal begins with the name.

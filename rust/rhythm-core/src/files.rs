@@ -26,8 +26,8 @@ impl<T: Read + Seek> Reader for T {}
 
 /// A file system.
 pub trait Files {
-    /// Opens a file. A refusal does not name the path.
-    fn open(&self, path: &str) -> Result<Box<dyn Reader>, Invalid>;
+    /// Opens a file, which any thread may read. A refusal does not name the path.
+    fn open(&self, path: &str) -> Result<Box<dyn Reader + Send>, Invalid>;
 
     /// What a folder holds, in any order. One that cannot be read holds nothing.
     fn entries(&self, folder: &str) -> Vec<Entry>;

@@ -1,21 +1,22 @@
 //! `RhythmAnalyzer`: a song's analysis, and charts generated from it.
 
 mod cache;
-mod file;
-mod playable;
+mod request;
 mod results;
-mod song;
 mod stream;
-mod worker;
 
 use godot::classes::{AudioStream, Engine};
 use godot::prelude::*;
+use rhythm_analysis::{Song, Worker};
 use rhythm_core::Invalid;
 
-use crate::report::OrReport;
-use song::{Request, Song};
-use worker::Worker;
-pub use worker::stop_workers;
+use crate::report::{self, OrReport};
+use request::{Kept, Playable, Request};
+
+/// So many analyses in a row, each started as the one before is cancelled, would never end.
+const MAX_REPLACED: usize = 100;
+
+type Analysed = Result<(Song, Option<Playable>), Invalid>;
 
 /// Finds a song's tempo and beats, and generates charts from it.
 ///
@@ -50,11 +51,10 @@ pub struct RhythmAnalyzer {
     #[var]
     chart_seed: i64,
 
-    worker: Option<Worker<Result<Song, Invalid>>>,
+    worker: Option<Worker<Analysed>>,
+    kept: Kept,
     announced_progress: f32,
     song: Option<Song>,
-    /// An index into the song's readings.
-    reading: usize,
     problem: GString,
     base: Base<RefCounted>,
 }
@@ -93,10 +93,12 @@ impl RhythmAnalyzer {
     }
 
     /// Starts on a stream, which is played through once in silence. The last song is forgotten.
+    ///
+    /// One that is not Ogg Vorbis, MP3 or WAV is played on the main thread, for 5 ms of each frame.
     #[func(gd_self)]
     fn analyze_stream(this: Gd<Self>, stream: Option<Gd<AudioStream>>) {
         let stream = stream.ok_or_else(|| Invalid("there is no stream to analyse".into()));
-        Self::start(this, stream.map(Request::for_stream));
+        Self::start(this, stream.and_then(Request::for_stream));
     }
 
     /// Stops the analysis that is under way, if any, and emits [signal finished] at once.
@@ -104,6 +106,7 @@ impl RhythmAnalyzer {
     fn cancel(mut this: Gd<Self>) {
         let worker = this.bind_mut().worker.take();
         if worker.map(drop).is_some() {
+            this.bind_mut().kept = Kept::default();
             this.signals().finished().emit(Self::OUTCOME_CANCELLED);
         }
     }
@@ -123,6 +126,11 @@ impl RhythmAnalyzer {
 
     #[func(gd_self, rename = _poll)]
     fn poll(mut this: Gd<Self>) {
+        // A stream's script runs here, and may call this analyser.
+        let feed = this.bind_mut().kept.feed.take();
+        if let Some(feed) = feed.and_then(stream::Feed::advance) {
+            this.bind_mut().kept.feed.get_or_insert(feed);
+        }
         let outcome = this.bind_mut().collect();
         let progress = this.bind_mut().new_progress();
         follow_frames(&this);
@@ -135,17 +143,30 @@ impl RhythmAnalyzer {
 }
 
 impl RhythmAnalyzer {
-    fn start(mut this: Gd<Self>, request: Result<Request, Invalid>) {
-        Self::cancel(this.clone());
+    fn start(mut this: Gd<Self>, request: Result<(Request, Kept), Invalid>) {
+        // A handler of the cancelled analysis may start another, which is owed its signal too.
+        for _ in 0..MAX_REPLACED {
+            if this.bind().is_busy() {
+                Self::cancel(this.clone());
+            }
+        }
+        if this.bind().is_busy() {
+            let cause = "nothing was started, because a handler of finished starts an analysis whenever one is cancelled";
+            return report::error(&Invalid(cause.into()).at("RhythmAnalyzer"));
+        }
         {
             let mut analyzer = this.bind_mut();
-            let cache = cache::Cache::new(&analyzer.cache_folder);
+            let cache_folder = analyzer.cache_folder.to_string();
+            analyzer.kept = Kept::default();
+            let request = request.map(|(request, kept)| {
+                analyzer.kept = kept;
+                request
+            });
             analyzer.worker = Some(Worker::start(move |progress| {
-                request?.carry_out(&cache, progress)
+                request?.carry_out(&cache_folder, progress)
             }));
             analyzer.announced_progress = 0.0;
             analyzer.song = None;
-            analyzer.reading = 0;
             analyzer.problem = GString::new();
         }
         // A script may start before there is a scene tree.
@@ -157,8 +178,9 @@ impl RhythmAnalyzer {
         let result = self.worker.as_ref()?.result()?.and_then(|song| song);
         self.worker = None;
         Some(match result {
-            Ok(song) => {
-                let beat = song.timing(0).map(drop);
+            Ok((song, audio)) => {
+                self.kept.audio = audio.or(self.kept.audio.take());
+                let beat = song.timing().map(drop);
                 self.song = Some(song);
                 beat.map_or_else(
                     |problem| self.fail(&problem, Self::OUTCOME_NO_STEADY_BEAT),

@@ -71,8 +71,8 @@ pub struct RhythmChart {
     /// as [member data] is.
     #[var(get, set, usage_flags = [EDITOR])]
     sounds: PhantomVar<ScriptDictionary>,
-    /// The song's Ogg Vorbis, MP3 or WAV file: a name relative to the chart's file, or a full path.
-    /// It may be empty. See [method get_stream].
+    /// The song's Ogg Vorbis, MP3, WAV, FLAC or AAC file: a name relative to the chart's file, or a
+    /// full path. It may be empty. See [method get_stream].
     #[var(get, set, usage_flags = [EDITOR], hint = FILE, hint_string = "*.ogg,*.mp3,*.wav")]
     audio: PhantomVar<GString>,
     /// The song time from which a menu plays a sample.

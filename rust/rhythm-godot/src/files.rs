@@ -1,21 +1,55 @@
 //! Reading and writing files by Godot's paths.
 
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, ProjectSettings};
+use godot::classes::{ConfigFile, FileAccess, ProjectSettings};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
+use godot::tools::GFile;
 use rhythm_core::{Invalid, storage};
 
 /// Only FileAccess sees into an exported pack or an Android document.
-pub fn open(path: &GString) -> Result<Gd<FileAccess>, Invalid> {
+fn open(path: &GString) -> Result<Gd<FileAccess>, Invalid> {
     FileAccess::open(path, ModeFlags::READ).ok_or_else(|| {
         Invalid(match FileAccess::get_open_error() {
             Error::ERR_FILE_NOT_FOUND => "the file is missing".into(),
             error => format!("cannot be read ({})", error_string(error.ord().into())),
         })
     })
+}
+
+/// A `GFile` that another thread may go on reading.
+pub struct Reader(GFile);
+
+// SAFETY: `GFile` has checked that nothing else refers to its file, which no thread is tied to.
+unsafe impl Send for Reader {}
+
+impl Read for Reader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Seek for Reader {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+pub fn reader(path: &str) -> Result<Reader, Invalid> {
+    let file = GFile::try_from_unique(open(&path.into())?);
+    file.map(Reader).map_err(|error| Invalid(error.to_string()))
+}
+
+/// Whether the editor has made a resource of a file. Loading one that it failed to import, or was
+/// told to keep as it is, logs errors that do not name the cause.
+pub fn is_imported(path: &str) -> bool {
+    let mut settings = ConfigFile::new_gd();
+    settings.load(&format!("{path}.import")) == Error::OK
+        && settings.has_section_key("remap", "path")
+        && FileAccess::file_exists(&settings.get_value("remap", "path").to_string())
 }
 
 /// The bytes of a file. A refusal names the path.

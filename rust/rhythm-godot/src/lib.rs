@@ -21,6 +21,7 @@ mod report;
 mod rules;
 mod save_file;
 mod slim;
+mod song_stream;
 mod synth;
 
 use godot::prelude::*;
@@ -41,7 +42,8 @@ unsafe impl ExtensionLibrary for Rhythm {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            analyzer::stop_workers();
+            song_stream::take_back_all();
+            rhythm_analysis::stop_workers();
             audio::wait_for_last_mix();
             chart::format::unregister();
             rules::RhythmRules::release_defaults();

@@ -1,6 +1,6 @@
 //! How many beats a bar has, and which is its first.
 
-use super::cues::{self, Cues};
+use super::accents::{self, Accents};
 use super::grid::Grid;
 use crate::stats;
 
@@ -14,8 +14,8 @@ const SNARE_WEIGHT: f32 = 0.3;
 const OPENING_WEIGHT: f32 = 0.15;
 
 /// 3 or 4, by the distance at which the beats' sounds come round again.
-pub fn beats_per_bar(grid: &Grid, cues: &Cues) -> u32 {
-    if lead_of(grid, cues, [3, 6, 9]) > TRIPLE_HANDICAP {
+pub fn beats_per_bar(grid: &Grid, accents: &Accents) -> u32 {
+    if lead_of(grid, accents, [3, 6, 9]) > TRIPLE_HANDICAP {
         3
     } else {
         4
@@ -23,16 +23,20 @@ pub fn beats_per_bar(grid: &Grid, cues: &Cues) -> u32 {
 }
 
 /// Whether odd numbers of threes come round again, so that the beats cannot be counted in twos.
-pub fn defies_pairing(grid: &Grid, cues: &Cues) -> bool {
-    lead_of(grid, cues, [3, 9, 15]) > TRIPLE_HANDICAP
+pub fn defies_pairing(grid: &Grid, accents: &Accents) -> bool {
+    lead_of(grid, accents, [3, 9, 15]) > TRIPLE_HANDICAP
 }
 
 /// How much better the beats' sounds repeat after `lags` beats than after bars of four.
-fn lead_of(grid: &Grid, cues: &Cues, lags: [usize; 3]) -> f32 {
-    let punches: Vec<_> = grid.times().iter().map(|time| cues.punch(*time)).collect();
+fn lead_of(grid: &Grid, accents: &Accents, lags: [usize; 3]) -> f32 {
+    let punches: Vec<_> = grid
+        .times()
+        .iter()
+        .map(|time| accents.punch(*time))
+        .collect();
     let series: Vec<Vec<f32>> = (0..crate::BANDS)
         .map(|band| punches.iter().map(|punch| punch[band]).collect())
-        .chain(cues::changes(&cues.heard_in_beats(grid), 1))
+        .chain(accents::changes(&accents.tones_in_beats(grid), 1))
         .collect();
     let repetition = |lags: [usize; 3]| {
         let pairs = series
@@ -45,7 +49,7 @@ fn lead_of(grid: &Grid, cues: &Cues, lags: [usize; 3]) -> f32 {
 
 /// The place in `grid`, below `beats_per_bar`, of a beat that begins a bar: where the harmony
 /// changes and the bass drum plays, and the snare does not.
-pub fn first_of_bar(grid: &Grid, cues: &Cues, beats_per_bar: usize) -> usize {
+pub fn first_of_bar(grid: &Grid, accents: &Accents, beats_per_bar: usize) -> usize {
     let mut scores = vec![0.0; beats_per_bar];
     let mut vote = |values: Vec<f32>, least: f32, weight: f32| {
         let total = values.iter().sum::<f32>() + least * values.len() as f32 + f32::MIN_POSITIVE;
@@ -53,17 +57,17 @@ pub fn first_of_bar(grid: &Grid, cues: &Cues, beats_per_bar: usize) -> usize {
             scores[beat % beats_per_bar] += weight * value / total;
         }
     };
-    let heard = cues.heard_in_beats(grid);
+    let tones = accents.tones_in_beats(grid);
     for reach in [2, beats_per_bar, 2 * beats_per_bar] {
-        for changes in cues::changes(&heard, reach) {
+        for changes in accents::changes(&tones, reach) {
             let peaks = (0..changes.len()).map(|beat| {
                 let near = &changes[beat.saturating_sub(1)..changes.len().min(beat + 2)];
                 changes[beat] * f32::from(near.iter().all(|other| *other <= changes[beat]))
             });
-            vote(peaks.collect(), cues::LEAST_CHANGE, CHANGE_WEIGHT);
+            vote(peaks.collect(), accents::LEAST_CHANGE, CHANGE_WEIGHT);
         }
     }
-    let punches = || grid.times().iter().map(|time| cues.punch(*time));
+    let punches = || grid.times().iter().map(|time| accents.punch(*time));
     vote(
         punches().map(|[bass, ..]| bass).collect(),
         0.0,
@@ -77,7 +81,7 @@ pub fn first_of_bar(grid: &Grid, cues: &Cues, beats_per_bar: usize) -> usize {
     if let Some(opening) = grid
         .times()
         .iter()
-        .position(|time| cues.strength(*time) > 0.1)
+        .position(|time| accents.strength(*time) > 0.1)
     {
         scores[opening % beats_per_bar] += OPENING_WEIGHT;
     }

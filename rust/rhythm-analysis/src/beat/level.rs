@@ -1,6 +1,6 @@
 //! Chooses between a tempo, its half and its double.
 
-use super::cues::{self, Cues};
+use super::accents::{self, Accents};
 use super::grid::Grid;
 use super::{bars, phase};
 use crate::stats;
@@ -20,35 +20,35 @@ pub fn preference(period: f64) -> f32 {
 }
 
 /// `grid` at its likeliest tempo and on the beat. A reading like `neighbour` is preferred.
-pub fn settle(grid: &Grid, cues: &Cues, neighbour: Option<&Grid>) -> Grid {
-    let placed = phase::on_the_beat(grid, cues, None);
-    let mut levels = vec![doubled(&placed), placed.clone(), halved(&placed, cues)];
-    if is_dotted(&placed, cues) {
+pub fn settle(grid: &Grid, accents: &Accents, neighbour: Option<&Grid>) -> Grid {
+    let placed = phase::on_the_beat(grid, accents, None);
+    let mut levels = vec![doubled(&placed), placed.clone(), halved(&placed, accents)];
+    if is_dotted(&placed, accents) {
         levels.push(phase::on_the_beat(
             &placed.recounted(0.0, 2.0 / 3.0, &placed.span()),
-            cues,
+            accents,
             None,
         ));
     }
     let score = |level: &Grid| {
         let leap = neighbour.map_or(0.0, |other| (level.period() / other.period()).log2().abs());
-        plausibility(level, cues) - leap as f32
+        plausibility(level, accents) - leap as f32
     };
     let level = stats::best(levels, score).unwrap_or(placed);
-    phase::on_the_beat(&level, cues, neighbour)
+    phase::on_the_beat(&level, accents, neighbour)
 }
 
 /// Whether each beat is three pairs of notes. That is more often a dotted rhythm over sixteenths.
-fn is_dotted(grid: &Grid, cues: &Cues) -> bool {
+fn is_dotted(grid: &Grid, accents: &Accents) -> bool {
     let [beat, a, third, b, two_thirds, c] =
-        [0, 1, 2, 3, 4, 5].map(|sixths| activity(grid, cues, f64::from(sixths) / 6.0));
+        [0, 1, 2, 3, 4, 5].map(|sixths| activity(grid, accents, f64::from(sixths) / 6.0));
     third.min(two_thirds) > b && a.min(b).min(c) > 0.1 * beat
 }
 
 /// The mean strength of the onsets at `share` of each beat.
-fn activity(grid: &Grid, cues: &Cues, share: f64) -> f32 {
+fn activity(grid: &Grid, accents: &Accents, share: f64) -> f32 {
     let times = (0..grid.times().len()).map(|beat| grid.time_at(beat as f64 + share));
-    stats::mean(times.map(|time| cues.strength(time)))
+    stats::mean(times.map(|time| accents.strength(time)))
 }
 
 pub fn doubled(grid: &Grid) -> Grid {
@@ -56,20 +56,20 @@ pub fn doubled(grid: &Grid) -> Grid {
 }
 
 /// Every second beat, counted from the first of a bar.
-pub fn halved(grid: &Grid, cues: &Cues) -> Grid {
-    let first = bars::first_of_bar(grid, cues, 4);
+pub fn halved(grid: &Grid, accents: &Accents) -> Grid {
+    let first = bars::first_of_bar(grid, accents, 4);
     grid.recounted(first as f64, 2.0, &grid.span())
 }
 
-/// How likely a listener is to count `grid`'s beats, and not twice or half as many.
-pub fn plausibility(grid: &Grid, cues: &Cues) -> f32 {
+/// How likely a person is to count `grid`'s beats, and not twice or half as many.
+pub fn plausibility(grid: &Grid, accents: &Accents) -> f32 {
     let strengths: Vec<f32> = grid
         .times()
         .iter()
-        .map(|time| cues.strength(*time))
+        .map(|time| accents.strength(*time))
         .collect();
     let on_beats = stats::mean(strengths.iter().copied()).max(1e-3);
-    let activity = |share: f64| activity(grid, cues, share) / on_beats;
+    let activity = |share: f64| activity(grid, accents, share) / on_beats;
     let off_beats = activity(0.5).max(activity(2.0 / 3.0));
     // Notes as fine as eighths of a beat are rare.
     let too_fine = ramp(
@@ -84,17 +84,18 @@ pub fn plausibility(grid: &Grid, cues: &Cues) -> f32 {
         0.9,
     );
     let finer = doubled(grid);
-    let unpaired = sameness(&finer, cues).max(bars::defies_pairing(&finer, cues).into());
+    let unpaired = sameness(&finer, accents).max(bars::defies_pairing(&finer, accents).into());
 
-    preference(grid.period()) + BACKBEAT_WEIGHT * backbeat(grid, cues) * ramp(off_beats, 0.0, 0.3)
+    preference(grid.period())
+        + BACKBEAT_WEIGHT * backbeat(grid, accents) * ramp(off_beats, 0.0, 0.3)
         - BARE_BEATS_COST * (1.0 - ramp(off_beats, 0.0, 0.6))
         - TOO_FINE_COST * too_fine
         - RULED_OUT * gaps.max(unpaired)
 }
 
 /// From 0 to 1: how clearly a bass drum and a snare take turns on the beats.
-fn backbeat(grid: &Grid, cues: &Cues) -> f32 {
-    let [bass, _, middle, treble] = turns_by_band(grid, cues);
+fn backbeat(grid: &Grid, accents: &Accents) -> f32 {
+    let [bass, _, middle, treble] = turns_by_band(grid, accents);
     let snare: Vec<f32> = middle
         .iter()
         .zip(treble)
@@ -110,13 +111,17 @@ fn backbeat(grid: &Grid, cues: &Cues) -> f32 {
 }
 
 /// 1 if odd and even beats sound the same, as a metronome's do, so that nothing pairs them.
-fn sameness(grid: &Grid, cues: &Cues) -> f32 {
-    let turns = turns_by_band(grid, cues).into_iter().flatten();
+fn sameness(grid: &Grid, accents: &Accents) -> f32 {
+    let turns = turns_by_band(grid, accents).into_iter().flatten();
     1.0 - ramp(stats::mean(turns.map(f32::abs)), 0.04, 0.08)
 }
 
-fn turns_by_band(grid: &Grid, cues: &Cues) -> [Vec<f32>; crate::BANDS] {
-    let punches: Vec<_> = grid.times().iter().map(|time| cues.punch(*time)).collect();
+fn turns_by_band(grid: &Grid, accents: &Accents) -> [Vec<f32>; crate::BANDS] {
+    let punches: Vec<_> = grid
+        .times()
+        .iter()
+        .map(|time| accents.punch(*time))
+        .collect();
     std::array::from_fn(|band| {
         relative_turns(&punches.iter().map(|punch| punch[band]).collect::<Vec<_>>())
     })
@@ -124,7 +129,7 @@ fn turns_by_band(grid: &Grid, cues: &Cues) -> [Vec<f32>; crate::BANDS] {
 
 fn relative_turns(values: &[f32]) -> Vec<f32> {
     let mean = stats::mean(values.iter().copied()).max(1e-9);
-    cues::turns(values)
+    accents::turns(values)
         .into_iter()
         .map(|turn| turn / mean)
         .collect()

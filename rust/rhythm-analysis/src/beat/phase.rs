@@ -5,7 +5,7 @@
 //! snare) where off-beats are all alike. Sixteenths are told from both by the eighths, which the
 //! cymbals mark even when everything else is syncopated.
 
-use super::cues::{self, Cues};
+use super::accents::{self, Accents};
 use super::grid::Grid;
 use super::groove::Groove;
 use crate::{BANDS, stats};
@@ -23,13 +23,13 @@ const BLUR: f32 = 0.1;
 
 /// `grid` moved to the place in its beat that sounds most like a beat, and like those of `model`,
 /// another stretch of the same song.
-pub fn on_the_beat(grid: &Grid, cues: &Cues, model: Option<&Grid>) -> Grid {
-    let groove = Groove::learn(grid, cues.onsets_in(&grid.span()));
+pub fn on_the_beat(grid: &Grid, accents: &Accents, model: Option<&Grid>) -> Grid {
+    let groove = Groove::learn(grid, accents.onsets_in(&grid.span()));
     let mut places: Vec<Place> = (groove.places().iter())
-        .map(|share| Place::new(grid, *share, cues))
+        .map(|share| Place::new(grid, *share, accents))
         .collect();
     places.sort_by(|a, b| b.attack.total_cmp(&a.attack));
-    let model = model.map(|model| Place::new(model, 0.0, cues));
+    let model = model.map(|model| Place::new(model, 0.0, accents));
     let likeness = |place: &Place| model.as_ref().map_or(0.0, |model| place.likeness(model));
     let duel = |best: Place, next: Place| {
         let lead = next.lead_over(&best) + LIKENESS_WEIGHT * (likeness(&next) - likeness(&best));
@@ -43,11 +43,11 @@ pub fn on_the_beat(grid: &Grid, cues: &Cues, model: Option<&Grid>) -> Grid {
 }
 
 /// How much more `grid` sounds like the beat than the same half a beat later, as log odds.
-pub fn lead_over_off_beat(grid: &Grid, cues: &Cues) -> f32 {
-    Place::new(grid, 0.0, cues).lead_over(&Place::new(grid, 0.5, cues))
+pub fn lead_over_off_beat(grid: &Grid, accents: &Accents) -> f32 {
+    Place::new(grid, 0.0, accents).lead_over(&Place::new(grid, 0.5, accents))
 }
 
-/// What is heard at one place of every beat.
+/// What sounds at one place of every beat.
 struct Place {
     share: f64,
     /// For each reach and kind: the change at each beat.
@@ -62,20 +62,21 @@ struct Place {
 }
 
 impl Place {
-    fn new(grid: &Grid, share: f64, cues: &Cues) -> Self {
+    fn new(grid: &Grid, share: f64, accents: &Accents) -> Self {
         let beats = 0..grid.times().len();
         let times: Vec<f64> = beats
             .map(|beat| grid.time_at(beat as f64 + share))
             .collect();
-        let heard: Vec<_> = (times.windows(2).map(|beat| cues.heard(beat[0], beat[1]))).collect();
+        let tones: Vec<_> =
+            (times.windows(2).map(|beat| accents.tones(beat[0], beat[1]))).collect();
         let changes = REACHES
             .iter()
-            .flat_map(|reach| cues::changes(&heard, *reach).map(|changes| (*reach, changes)));
-        let punches: Vec<_> = times.iter().map(|time| cues.punch(*time)).collect();
+            .flat_map(|reach| accents::changes(&tones, *reach).map(|changes| (*reach, changes)));
+        let punches: Vec<_> = times.iter().map(|time| accents.punch(*time)).collect();
         let treble: Vec<f32> = punches.iter().map(|[.., treble]| *treble).collect();
         let halves = || (0..times.len()).map(|beat| grid.time_at(beat as f64 + share + 0.5));
-        let attack = stats::mean(times.iter().map(|time| cues.strength(*time)));
-        let turns = stats::mean(cues::turns(&treble).into_iter().map(f32::abs));
+        let attack = stats::mean(times.iter().map(|time| accents.strength(*time)));
+        let turns = stats::mean(accents::turns(&treble).into_iter().map(f32::abs));
         let treble = stats::mean(treble);
         Self {
             share,
@@ -86,9 +87,9 @@ impl Place {
             treble,
             turns,
             eighths: [
-                attack.min(stats::mean(halves().map(|time| cues.strength(time)))),
+                attack.min(stats::mean(halves().map(|time| accents.strength(time)))),
                 treble.min(stats::mean(
-                    halves().map(|time| cues.punch(time)[BANDS - 1]),
+                    halves().map(|time| accents.punch(time)[BANDS - 1]),
                 )),
             ],
         }
@@ -120,7 +121,7 @@ impl Place {
                     heights += near[1];
                 }
             }
-            let blur = BLUR * heights + cues::LEAST_CHANGE * ours.len() as f32;
+            let blur = BLUR * heights + accents::LEAST_CHANGE * ours.len() as f32;
             log_ratio(votes[0], votes[1], blur / *reach as f32)
         });
         let least_attack = 0.05 * (self.attack + other.attack);
@@ -136,7 +137,7 @@ impl Place {
     }
 }
 
-/// Limited, so that no one cue can decide alone, and near 0 for values below `least`.
+/// Limited, so that no one measure can decide alone, and near 0 for values below `least`.
 fn log_ratio(a: f32, b: f32, least: f32) -> f32 {
     let floor = least + 0.05 * (a + b) + f32::MIN_POSITIVE;
     ((a + floor) / (b + floor)).ln()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cues::Cues;
+use super::accents::Accents;
 use super::grid::Grid;
 use super::groove::{Groove, evidence};
 use super::map::TOLERANCE;
@@ -26,11 +26,11 @@ const DOUBT: f64 = 4.0;
 type Part = (Range<f64>, Grid);
 
 /// `None` if no change of tempo is found.
-pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Grid> {
+pub fn follow(envelope: &[f32], sections: &[Section], accents: &Accents) -> Option<Grid> {
     let mut parts: Vec<Part> = Vec::new();
     for section in sections {
-        for span in cut_at_breaks(&section.span, cues) {
-            let onsets = cues.onsets_in(&span);
+        for span in cut_at_breaks(&section.span, accents) {
+            let onsets = accents.onsets_in(&span);
             if span.end - span.start < SHORTEST || onsets.len() < FEWEST_ONSETS {
                 continue;
             }
@@ -38,7 +38,7 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
             let played = onsets[0].time - 0.1..onsets[onsets.len() - 1].time + 0.1;
             match track::follow(envelope, onsets, section, &played) {
                 Some(tracked) if is_worth_changes(&tracked, &steady, onsets) => {
-                    let steps = as_small_steps(envelope, &tracked, &span, cues);
+                    let steps = as_small_steps(envelope, &tracked, &span, accents);
                     parts.extend(steps.unwrap_or_else(|| vec![(span, tracked)]));
                 }
                 _ => parts.push((span, steady)),
@@ -52,10 +52,10 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
     let longest = stats::best(0..parts.len(), |at| {
         (parts[*at].0.end - parts[*at].0.start) as f32
     })?;
-    parts[longest].1 = level::settle(&parts[longest].1, cues, None);
+    parts[longest].1 = level::settle(&parts[longest].1, accents, None);
     let later = (longest + 1..parts.len()).map(|at| (at, at - 1));
     for (at, neighbour) in later.chain((0..longest).rev().map(|at| (at, at + 1))) {
-        parts[at].1 = level::settle(&parts[at].1, cues, Some(&parts[neighbour].1));
+        parts[at].1 = level::settle(&parts[at].1, accents, Some(&parts[neighbour].1));
     }
 
     let mut times = Vec::new();
@@ -63,7 +63,7 @@ pub fn follow(envelope: &[f32], sections: &[Section], cues: &Cues) -> Option<Gri
     for (at, part) in parts.iter().enumerate() {
         let grid = &part.1;
         let (until, next_from) = match parts.get(at + 1) {
-            Some(next) => junction(part, next, cues),
+            Some(next) => junction(part, next, accents),
             None => (grid.times().len() as f64 - 1.0, 0.0),
         };
         for beat in from as i64..=until as i64 {
@@ -86,7 +86,7 @@ fn as_small_steps(
     envelope: &[f32],
     tracked: &Grid,
     span: &Range<f64>,
-    cues: &Cues,
+    accents: &Accents,
 ) -> Option<Vec<Part>> {
     let corners = tracked.corners(2.0 * TOLERANCE);
     let time = |beat: usize| tracked.times()[beat];
@@ -99,18 +99,18 @@ fn as_small_steps(
         let end = (runs.get(at + 1)).map_or(span.end, |next| (time(run[1]) + time(next[0])) / 2.0);
         let period = (time(run[1]) - time(run[0])) / (run[1] - run[0]) as f64;
         let span = start..end;
-        let grid = steady::fit(envelope, cues.onsets_in(&span), &span, period);
+        let grid = steady::fit(envelope, accents.onsets_in(&span), &span, period);
         parts.push((span, grid));
     }
     let is_straight = |(span, grid): &Part| {
-        let onsets = cues.onsets_in(span);
+        let onsets = accents.onsets_in(span);
         evidence(grid, onsets) > (1.0 - STEADY_MARGIN) * evidence(tracked, onsets)
     };
     (parts.len() > 1 && parts.iter().all(is_straight)).then_some(parts)
 }
 
-fn cut_at_breaks(span: &Range<f64>, cues: &Cues) -> Vec<Range<f64>> {
-    let clear = cues
+fn cut_at_breaks(span: &Range<f64>, accents: &Accents) -> Vec<Range<f64>> {
+    let clear = accents
         .onsets_in(span)
         .iter()
         .filter(|onset| onset.strength > 0.1);
@@ -130,10 +130,10 @@ fn cut_at_breaks(span: &Range<f64>, cues: &Cues) -> Vec<Range<f64>> {
 }
 
 /// The last beat of the earlier grid and the first of the later one.
-fn junction(earlier: &Part, later: &Part, cues: &Cues) -> (f64, f64) {
+fn junction(earlier: &Part, later: &Part, accents: &Accents) -> (f64, f64) {
     let doubt = |span: &Range<f64>| DOUBT.min((span.end - span.start) / 2.0);
     let zone = earlier.0.end - doubt(&earlier.0)..later.0.start + doubt(&later.0);
-    let grooves = [earlier, later].map(|(span, grid)| Groove::learn(grid, cues.onsets_in(span)));
+    let grooves = [earlier, later].map(|(span, grid)| Groove::learn(grid, accents.onsets_in(span)));
     let (earlier, later) = (&earlier.1, &later.1);
     let lead =
         |onset: &Onset| grooves[0].support(earlier, onset) - grooves[1].support(later, onset);
@@ -145,7 +145,7 @@ fn junction(earlier: &Part, later: &Part, cues: &Cues) -> (f64, f64) {
     });
     let score = |&(last, first): &(f64, f64)| {
         let (start, end) = (earlier.time_at(last), later.time_at(first));
-        let explained: f32 = cues
+        let explained: f32 = accents
             .onsets_in(&(zone.start..(start + end) / 2.0))
             .iter()
             .map(lead)

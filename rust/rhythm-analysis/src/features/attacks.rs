@@ -19,7 +19,7 @@ const BAND_CELLS: [Range<usize>; BANDS] = [1..4, 4..14, 14..58, 58..CELLS];
 const MASKED: f32 = 3e-5;
 /// The recent peak power falls by 1.5 dB a second.
 const PEAK_DECAY: f32 = 0.998;
-/// Keeps the dither of 16-bit silence from being heard as sound.
+/// Keeps the dither of 16-bit silence from counting as sound.
 const QUIETEST: f32 = 1e-9;
 
 #[derive(Debug, Clone, Copy, Default)]

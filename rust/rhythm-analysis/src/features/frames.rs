@@ -43,7 +43,7 @@ impl Spectra {
                 both[index] = Complex32::new(span[index], span[index + HOP]) * self.window[index];
             }
             self.fft.process_with_scratch(&mut both, &mut self.scratch);
-            // Bin 0 is the offset of the samples, which nobody hears.
+            // Bin 0 is the offset of the samples, which makes no sound.
             for bin in 1..BINS {
                 let mirror = both[WINDOW - bin].conj();
                 earlier[bin] = (both[bin] + mirror).norm_sqr();

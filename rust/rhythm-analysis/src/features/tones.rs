@@ -24,7 +24,7 @@ const DEPTH: f32 = 38.0;
 pub struct Tones(pub [u8; NOTES]);
 
 impl Tones {
-    /// The square root of each amplitude, which is near to how loud it is heard.
+    /// The square root of each amplitude, which is near to how loud it seems.
     pub fn loudness(&self) -> [f32; NOTES] {
         static TABLE: LazyLock<[f32; 256]> = LazyLock::new(|| {
             std::array::from_fn(|level| ((level as f32 / STEPS_PER_DOUBLING - DEPTH) / 4.0).exp2())

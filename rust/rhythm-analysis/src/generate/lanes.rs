@@ -19,7 +19,7 @@ const PITCH_CONTEXT: usize = 12;
 const SAME_PITCH: f32 = 0.7;
 /// One finger twice within this many seconds is a strain.
 const QUICK_REPEAT: f64 = 0.2;
-/// A motif heard this often alternates between two patterns at least.
+/// A motif that comes this often alternates between two patterns at least.
 const OFTEN: usize = 8;
 /// Each lane should get this much of an equal share.
 const FAIR: Range<f32> = 0.6..1.4;

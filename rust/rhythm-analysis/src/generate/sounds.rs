@@ -35,7 +35,7 @@ pub struct Sound {
     pub bar: i64,
     pub beats_per_bar: u32,
     pub place: Place,
-    /// How often its motif was heard before, and is heard in all.
+    /// How often its motif came before, and comes in all.
     pub repeat: usize,
     pub repeats: usize,
     /// How much it asks to be played. It is alike in each repeat, and higher in loud passages.
@@ -85,7 +85,7 @@ struct Motif {
 }
 
 /// The song's sounds on the grid of `tempo`, in order.
-pub fn listen(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
+pub fn find(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
     let mut onsets = snap(&analysis.onsets, tempo);
     onsets.retain(|line| {
         let time = tempo.beat_to_time(line.beat);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use hound::WavWriter;
-use rhythm_analysis::{Decoder, Pcm};
+use rhythm_analysis::{AudioFile, Pcm};
 use rhythm_core::synth::click;
 use rhythm_core::tempo::TempoMap;
 
@@ -16,13 +16,13 @@ use crate::files;
 const SONG_GAIN: f32 = 0.5;
 
 /// Writes 16-bit WAV, block by block. The file appears only when it is whole.
-pub fn write(song: &Path, timing: &TempoMap, path: &Path) -> Result<()> {
-    let mut decoder = Decoder::open(song)?;
-    let (rate, channels) = (f64::from(decoder.sample_rate()), decoder.channels());
+pub fn write(song: &AudioFile, timing: &TempoMap, path: &Path) -> Result<()> {
+    let mut decoder = song.decoder();
+    let (rate, channels) = (f64::from(song.sample_rate()), song.channels());
     let folder = files::folder_of(path)?;
     files::make_folder(&folder)?;
     let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    let format = Pcm::of(&decoder).wav_spec();
+    let format = Pcm::of(song).wav_spec();
     let mut wav = WavWriter::new(BufWriter::new(draft.as_file()), format)?;
 
     let clicks = [false, true].map(|starts_bar| click(starts_bar, rate));

@@ -4,27 +4,21 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use rhythm_analysis::{Decoder, Pcm};
+use rhythm_analysis::{AudioFile, Pcm};
 
 use crate::files;
 
-/// The name of `song`, which lasts `seconds`, in the chart saved at `chart`.
+/// The name of `song`, which is open as `file`, in the chart saved at `chart`.
 ///
 /// If the game could not reach the song, or would take it for another format, it is copied beside
-/// the chart. If Godot cannot read it, the copy is a WAV. No other file is ever replaced.
-pub fn name_in(chart: &Path, song: &Path, seconds: f64) -> Result<String> {
-    let decoder = Decoder::open(song)?;
-    let (extension, bytes) = match decoder.playable_extension() {
+/// the chart. If Godot cannot import it, a short one becomes a WAV. No other file is ever replaced.
+pub fn name_in(chart: &Path, song: &Path, file: &AudioFile) -> Result<String> {
+    let (extension, bytes) = match file.copy_extension() {
         Some(extension) => match way_to(song, &files::folder_of(chart)?)? {
             Some(name) if files::has_extension(song, extension) => return Ok(name),
             _ => (extension, fs::read(song)?),
         },
-        None => {
-            let pcm = Pcm::of(&decoder);
-            let mut data = vec![0; pcm.size(seconds)?];
-            Pcm::decode(decoder, &mut data, |_| Ok(()))?;
-            ("wav", pcm.to_wav(&data))
-        }
+        None => ("wav", Pcm::of(file).to_wav(&Pcm::decode(file)?)),
     };
     let name = format!("{}.{extension}", files::stem_of(song));
     files::copy_into(&chart.with_file_name(""), &name, &bytes)

@@ -139,7 +139,7 @@ fn check_passes_only_the_audio_that_the_game_would_play() {
         ("./in\\s.wav", "in/s.wav", "ok"),
         ("in/../s.wav", "s.wav", "ok"),
         ("/s.wav", "s.wav", "the audio is missing"),
-        ("s.ogg", "s.ogg", "must end in .wav"),
+        ("s.ogg", "s.ogg", "ok"),
         #[cfg(target_os = "linux")]
         ("S.wav", "s.wav", "the audio is missing"),
         #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The `rhythm` command, run as a user runs it.
 
 mod analyze;
+mod audio;
 mod flags;
 mod formats;
 mod generate;

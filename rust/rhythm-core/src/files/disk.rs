@@ -44,7 +44,7 @@ impl Disk {
 }
 
 impl Files for Disk {
-    fn open(&self, path: &str) -> Result<Box<dyn Reader>, Invalid> {
+    fn open(&self, path: &str) -> Result<Box<dyn Reader + Send>, Invalid> {
         let path = self.on_disk(path).unwrap_or_default();
         // Opening a pipe would wait for ever.
         if !path.metadata().map_err(unreadable)?.is_file() {

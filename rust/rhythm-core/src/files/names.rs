@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 /// The endings of audio files, without their dots.
-pub const AUDIO_EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
+pub const AUDIO_EXTENSIONS: [&str; 7] = ["mp3", "ogg", "wav", "flac", "m4a", "aac", "oga"];
 
 /// Folders that systems and tools keep for themselves. A song's own may begin with a dot too.
 const JUNK_FOLDERS: [&str; 13] = [

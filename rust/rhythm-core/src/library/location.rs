@@ -64,7 +64,7 @@ impl Location {
         let mut is_there = false;
         let name = first_free(stem, separator, &name[stem.len()..], |name| {
             let path = join(&self.folder, name);
-            let is_same = |file: Box<dyn Reader>| {
+            let is_same = |file: Box<dyn Reader + Send>| {
                 let mut present = Vec::new();
                 let read = file.take(bytes.len() as u64 + 1).read_to_end(&mut present);
                 read.is_ok() && present == bytes && self.resolve(files, name).is_ok()

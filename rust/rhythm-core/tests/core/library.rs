@@ -231,7 +231,7 @@ fn a_large_folder_is_listed_once_until_it_changes() {
 
     struct Counting(Cell<usize>);
     impl Files for Counting {
-        fn open(&self, path: &str) -> Result<Box<dyn Reader>, rhythm_core::Invalid> {
+        fn open(&self, path: &str) -> Result<Box<dyn Reader + Send>, rhythm_core::Invalid> {
             Disk::default().open(path)
         }
         fn entries(&self, folder: &str) -> Vec<Entry> {

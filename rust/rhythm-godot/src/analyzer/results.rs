@@ -2,36 +2,35 @@
 
 use godot::classes::AudioStream;
 use godot::prelude::*;
-use rhythm_analysis::{Recipe, generate};
+use rhythm_analysis::{Recipe, Song};
 use rhythm_core::Invalid;
 use rhythm_core::chart::Chart;
 
 use super::RhythmAnalyzer;
-use super::song::Song;
 use crate::chart::{RhythmChart, check_lanes};
 
 const MAX_COLUMNS: i64 = 65_536;
 
 #[godot_api(secondary)]
 impl RhythmAnalyzer {
-    /// The song as a stream that Godot can play, or `null` with no song. FLAC and AAC are decoded
-    /// into memory, at about 10 MB a minute.
+    /// The song as a stream that Godot can play, or `null` with no song. What Godot cannot decode is
+    /// held in memory, or decoded as it plays if it would take more than 64 MiB.
     #[func]
     fn get_stream(&self) -> Option<Gd<AudioStream>> {
-        self.song.as_ref().map(|song| song.audio.stream.clone())
+        self.read(|_| Some(self.kept.audio.as_ref()?.stream.clone()))
     }
 
     /// The title in the file's tags, or else the file's name. Show it as plain text. A stream or an
     /// imported sound has no tags.
     #[func]
     fn get_title(&self) -> GString {
-        self.read(|song| (&song.title).into())
+        self.read(|song| (&song.info.title).into())
     }
 
     /// The artist in the file's tags, if any.
     #[func]
     fn get_artist(&self) -> GString {
-        self.read(|song| (&song.artist).into())
+        self.read(|song| (&song.info.artist).into())
     }
 
     /// A hash of the song's content, the same under any name, to keep scores by. It is empty for a
@@ -44,7 +43,7 @@ impl RhythmAnalyzer {
     /// The tempo that holds for most of the song, by the chosen reading. It is 0 with no beat.
     #[func]
     fn get_bpm(&self) -> f64 {
-        self.read(|song| song.bpm(self.reading))
+        self.read(|song| song.timing().map_or(0.0, |it| song.analysis.bpm_by(it)))
     }
 
     /// How clearly the song follows the beat that was detected, from 0 to 1.
@@ -53,35 +52,30 @@ impl RhythmAnalyzer {
         self.read(|song| song.analysis.confidence.into())
     }
 
-    /// The ways to hear the beat: the detected one, then the others from the likeliest down. Each
+    /// The ways to count the beat: the detected one, then the others from the likeliest down. Each
     /// has `kind` (`"detected"`, `"half"`, `"double"` or `"shifted"` by half a beat), `bpm`,
     /// `first_beat` and `likelihood` (1 for the detected one). See [method choose_reading].
     #[func]
     fn get_readings(&self) -> Array<VarDictionary> {
-        let describe = |song: &Song, index: usize| {
-            let first_beat = song.timing(index).ok()?.timing().first_beat;
-            let other = index
-                .checked_sub(1)
-                .map(|index| &song.analysis.alternatives[index]);
-            Some(vdict! {
-                "kind" => other.map_or("detected", |reading| reading.kind.name()),
-                "bpm" => song.bpm(index),
-                "first_beat" => first_beat,
-                "likelihood" => other.map_or(1.0, |reading| reading.likelihood),
-            })
-        };
-        self.read(|song| (0..).map_while(|index| describe(song, index)).collect())
+        self.read(|song| {
+            let described = song.readings().map(|(kind, timing, likelihood)| {
+                vdict! {
+                    "kind" => kind,
+                    "bpm" => song.analysis.bpm_by(timing),
+                    "first_beat" => timing.timing().first_beat,
+                    "likelihood" => likelihood,
+                }
+            });
+            described.collect()
+        })
     }
 
     /// Overrules the detected beat: later charts use the reading at `index` of
     /// [method get_readings]. Each song starts at 0.
     #[func]
     fn choose_reading(&mut self, index: i64) {
-        let checked = self.with_song("choose_reading", |song| {
-            song.timing(0)?;
-            Invalid::unless_within("index", index, 0..=song.analysis.alternatives.len() as i64)
-        });
-        self.reading = checked.map_or(self.reading, |index| index as usize);
+        let chosen = self.song.as_mut().map(|song| song.choose_reading(index));
+        self.with_song("choose_reading", |_| chosen.unwrap_or(Ok(())));
     }
 
     /// The song times at which sounds begin, as measured and not put on any grid.
@@ -114,8 +108,7 @@ impl RhythmAnalyzer {
     #[func]
     fn create_chart(&self, lane_count: i64) -> Option<Gd<RhythmChart>> {
         self.with_song("create_chart", |song| {
-            let tempo = song.timing(self.reading)?.clone();
-            Ok(song.attach(Chart::new(check_lanes(lane_count)?, tempo)?))
+            Ok(self.with_audio(song.empty_chart(check_lanes(lane_count)?)?))
         })
     }
 
@@ -124,13 +117,12 @@ impl RhythmAnalyzer {
     /// milliseconds, and is `null` with an error if there is no beat.
     ///
     /// If Godot cannot load the song's file, as with FLAC or AAC, saving the chart as an `.rchart`
-    /// writes the song beside it as a WAV file.
+    /// writes the song beside it as a WAV file. A long song is copied as it is.
     #[func]
     fn generate(&self, difficulty: GString, lane_count: i64) -> Option<Gd<RhythmChart>> {
         self.with_song("generate", |song| {
             let recipe = self.recipe(&difficulty, check_lanes(lane_count)?)?;
-            let tempo = song.timing(self.reading)?;
-            Ok(song.attach(generate(&song.analysis, tempo, &recipe)?))
+            Ok(self.with_audio(song.generate(song.timing()?, &recipe)?))
         })
     }
 
@@ -151,7 +143,7 @@ impl RhythmAnalyzer {
                 beats: from_beat..to_beat,
                 ..self.recipe(&difficulty, model.lanes())?
             };
-            Ok(song.attach(generate(&song.analysis, &model.tempo, &recipe)?))
+            Ok(self.with_audio(song.generate(&model.tempo, &recipe)?))
         })
     }
 }
@@ -160,6 +152,15 @@ impl RhythmAnalyzer {
     /// A fact about the song, or an empty one with no song.
     fn read<T: Default>(&self, fact: impl FnOnce(&Song) -> T) -> T {
         self.song.as_ref().map(fact).unwrap_or_default()
+    }
+
+    fn with_audio(&self, chart: Chart) -> Gd<RhythmChart> {
+        match &self.kept.audio {
+            Some(audio) => {
+                RhythmChart::with_stream(chart, audio.stream.clone(), audio.packed.clone())
+            }
+            None => RhythmChart::from_core(chart),
+        }
     }
 
     fn recipe(&self, difficulty: &GString, lanes: usize) -> Result<Recipe, Invalid> {

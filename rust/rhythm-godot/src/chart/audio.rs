@@ -1,13 +1,13 @@
 //! Loading a chart's audio file, and taking it along when the chart is saved elsewhere.
 
+use std::io::Cursor;
 use std::sync::{Mutex, PoisonError};
 
 use godot::classes::{
-    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, Engine, FileAccess,
-    ResourceLoader,
+    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, FileAccess,
 };
 use godot::prelude::*;
-use rhythm_analysis::{Error, MAX_SECONDS, Pcm};
+use rhythm_analysis::{AudioFile, Error, MAX_SECONDS, Pcm, Playback};
 use rhythm_core::Invalid;
 use rhythm_core::files::names::is_audio;
 use rhythm_core::files::{Files, is_in_project, join, split};
@@ -15,15 +15,13 @@ use rhythm_core::format::unpack;
 use rhythm_core::library::Location;
 
 use super::location::GameFiles;
-use crate::files;
+use crate::{files, song_stream};
 
 /// Room for two hours of stereo WAV at 48 kHz and 24 bits.
-pub const MAX_BYTES: u64 = 2 << 30;
+const MAX_BYTES: u64 = 2 << 30;
 
 const BYTES: &str = "_bytes";
 const PACK: &str = "_pack";
-
-type Decoder = fn(&PackedByteArray) -> Option<Gd<AudioStream>>;
 
 /// The last stream that was loaded, with its path.
 #[derive(Default)]
@@ -99,62 +97,58 @@ fn read(path: &str, packed: Option<&Gd<Resource>>) -> Result<PackedByteArray, In
 
 /// The sound as the editor imported it, if it did.
 pub fn load_imported(path: &str) -> Option<Gd<AudioStream>> {
-    (is_audio(path) && is_imported(path)).then(|| quietly(|| try_load(path).ok()))?
+    is_imported(path).then(|| try_load(path).ok())?
 }
 
+/// An export holds only the imported form of a sound.
 pub fn exists(path: &str) -> bool {
     FileAccess::file_exists(path) || is_imported(path)
 }
 
-/// An export holds only the imported form of a sound.
+/// Only sounds, and only in the project: loading a resource of a chart's choice could run a script.
 fn is_imported(path: &str) -> bool {
-    is_in_project(path) && ResourceLoader::singleton().exists(path)
+    is_audio(path) && is_in_project(path) && files::is_imported(path)
 }
 
-/// Refuses every other type, because loading a resource of the chart's choice could run a script.
-fn decoder_for(path: &str) -> Result<Decoder, Invalid> {
-    let extension = GString::from(path).get_extension().to_lower();
-    Ok(match extension.to_string().as_str() {
-        "ogg" => |bytes| AudioStreamOggVorbis::load_from_buffer(bytes).map(Gd::upcast),
-        "mp3" => |bytes| AudioStreamMp3::load_from_buffer(bytes).map(Gd::upcast),
-        "wav" => |bytes| AudioStreamWav::load_from_buffer(bytes).map(Gd::upcast),
-        _ => return Err(Invalid("audio must be an .ogg, .mp3 or .wav file".into()).at(path)),
-    })
+/// The file behind an imported stream, if the stream starts or ends elsewhere than the file does.
+pub fn misread_file(path: &str, stream: &Gd<AudioStream>) -> Option<AudioFile> {
+    let file = match_class! { stream.clone(),
+        mp3 @ AudioStreamMp3 => AudioFile::new(Cursor::new(mp3.get_data().to_vec())),
+        _ @ AudioStreamOggVorbis => AudioFile::new(GameFiles.open(path).ok()?),
+        // A WAV's import options may trim it on purpose, so its length tells nothing.
+        _ => {
+            let file = AudioFile::new(GameFiles.open(path).ok()?).ok();
+            return file.filter(|it| !it.is_importable_as(path));
+        }
+    };
+    (file.ok()).filter(|it| it.playback() == Playback::Decoded || !it.lasts(stream.get_length()))
 }
 
 fn load(path: &str, packed: Option<&Gd<Resource>>) -> Result<Gd<AudioStream>, Invalid> {
-    let refuse = |cause: &str| Invalid(cause.into()).at(path);
-    let decode = decoder_for(path)?;
-    let imported = packed.is_none().then(|| load_imported(path));
-    let stream = match imported.flatten() {
-        Some(stream) => Some(stream),
-        None => {
-            let bytes = read(path, packed)?;
-            quietly(|| decode(&bytes))
-        }
+    let file = match packed.is_none().then(|| load_imported(path)).flatten() {
+        Some(stream) if stream.get_length() > MAX_SECONDS => Err(Error::TooLong),
+        Some(stream) => match misread_file(path, &stream) {
+            Some(file) => Ok(file),
+            None => return Ok(stream),
+        },
+        None if packed.is_some() => AudioFile::new(Cursor::new(read(path, packed)?.to_vec())),
+        None => match GameFiles.open(path) {
+            Ok(reader) => AudioFile::new(reader),
+            Err(_) if !is_audio(path) => Err(Error::NotAudio),
+            Err(error) => return Err(error.at(path)),
+        },
     };
-    let stream = stream
-        .filter(|stream| stream.get_length() > 0.0)
-        .ok_or_else(|| {
-            refuse("the audio is broken, or is not the Ogg Vorbis, MP3 or WAV that its name says")
-        })?;
-    if stream.get_length() > MAX_SECONDS {
-        return Err(refuse(&Error::TooLong.to_string()));
-    }
-    Ok(stream)
-}
-
-/// The engine's decoders log several errors for one bad file, and none names the file.
-pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    // Two threads at once could leave errors silenced for good.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock();
-    let mut engine = Engine::singleton();
-    let was_printing = engine.is_printing_error_messages();
-    engine.set_print_error_messages(false);
-    let result = work();
-    engine.set_print_error_messages(was_printing);
-    result
+    file.and_then(|file| song_stream::new(&file))
+        .map_err(|error| {
+            Invalid(match error {
+                Error::NotAudio if !is_audio(path) => {
+                    "audio must be an .ogg, .mp3 or .wav file, or FLAC or AAC".into()
+                }
+                Error::Empty | Error::NotAudio => format!("the audio is broken: {error}"),
+                other => other.to_string(),
+            })
+            .at(path)
+        })
 }
 
 /// The name for the audio at `path` in a chart saved in `folder`. Audio that such a chart could not

@@ -1,6 +1,5 @@
 //! `RhythmChartFile`: every chart of a file, in any format, at run time.
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::files::is_in_project;
@@ -101,11 +100,10 @@ impl RhythmChartFile {
 fn imported(path: &GString) -> Option<Vec<Gd<RhythmChart>>> {
     let text = path.to_string();
     let is_own = is_in_project(&text) && !text.split(['/', '\\']).any(|step| step == "..");
-    if !is_own || Format::of(&text).is_err() || !FileAccess::file_exists(&format!("{text}.import"))
-    {
+    if !is_own || Format::of(&text).is_err() || !crate::files::is_imported(&text) {
         return None;
     }
-    let chart = super::audio::quietly(|| try_load::<RhythmChart>(path).ok())?;
+    let chart = try_load::<RhythmChart>(path).ok()?;
     if !chart.has_meta(ALL_CHARTS) {
         return Some(vec![chart]);
     }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use godot::classes::{DirAccess, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::prelude::*;
-use godot::tools::GFile;
 use rhythm_core::Invalid;
 use rhythm_core::files::{Disk, Entry, Files, Reader, is_in_project};
 
@@ -25,13 +24,11 @@ impl GameFiles {
 }
 
 impl Files for GameFiles {
-    fn open(&self, path: &str) -> Result<Box<dyn Reader>, Invalid> {
+    fn open(&self, path: &str) -> Result<Box<dyn Reader + Send>, Invalid> {
         if let Some(path) = Self::outside(path) {
             return Disk::default().open(&path);
         }
-        let file = GFile::try_from_unique(crate::files::open(&path.into())?);
-        let file = file.map_err(|error| Invalid(error.to_string()))?;
-        Ok(Box::new(BufReader::new(file)))
+        Ok(Box::new(BufReader::new(crate::files::reader(path)?)))
     }
 
     fn entries(&self, folder: &str) -> Vec<Entry> {

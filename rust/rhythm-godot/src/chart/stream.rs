@@ -15,6 +15,9 @@ use crate::report::OrReport;
 impl RhythmChart {
     /// The sound that [member audio] names, loaded on the first call. It is `null` if the chart has
     /// none, and `null` with an error if the file is missing or broken.
+    ///
+    /// The format is told from the file's content. What Godot cannot decode whole is given as an
+    /// [AudioStreamWAV], or as another kind of stream that is decoded as it plays if it is long.
     #[func]
     pub fn get_stream(&self) -> Option<Gd<AudioStream>> {
         self.load_stream().or_report(&self.describe())?

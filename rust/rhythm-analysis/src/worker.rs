@@ -4,9 +4,11 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread::{self, JoinHandle, Thread};
 
 use rhythm_core::Invalid;
+
+use crate::Error;
 
 /// Every thread that may still be running, abandoned ones included.
 static THREADS: Mutex<Vec<(Arc<Shared>, JoinHandle<()>)>> = Mutex::new(Vec::new());
@@ -17,13 +19,15 @@ struct Shared {
     progress_bits: AtomicU32,
 }
 
-/// The main thread's side. Dropping it cancels the work.
+/// Work on a thread of its own. Dropping it cancels the work.
 pub struct Worker<T> {
     shared: Arc<Shared>,
     result: Receiver<T>,
+    thread: Option<Thread>,
 }
 
 impl<T: Send + 'static> Worker<T> {
+    /// Begins `work`, which must often ask its [`Progress`] whether to go on.
     pub fn start(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         let shared = Arc::<Shared>::default();
         let progress = Progress {
@@ -32,15 +36,26 @@ impl<T: Send + 'static> Worker<T> {
         };
         let (sender, result) = mpsc::channel();
         let thread = thread::Builder::new()
-            .name("RhythmAnalyzer".into())
+            .name("Rhythm".into())
             .spawn(move || drop(sender.send(work(&progress))));
+        let handle = thread.as_ref().ok().map(|it| it.thread().clone());
         let mut threads = THREADS.lock().unwrap_or_else(PoisonError::into_inner);
         threads.retain(|(_, thread)| !thread.is_finished());
         // A thread that cannot start drops its sender, which `result` reports.
         threads.extend(thread.map(|thread| (Arc::clone(&shared), thread)));
-        Self { shared, result }
+        Self {
+            shared,
+            result,
+            thread: handle,
+        }
     }
 
+    /// Ends a pause that the work makes with [`thread::park_timeout`].
+    pub(crate) fn wake(&self) {
+        self.thread.iter().for_each(Thread::unpark);
+    }
+
+    /// The share of the work that is done.
     pub fn progress(&self) -> f32 {
         f32::from_bits(self.shared.progress_bits.load(Relaxed))
     }
@@ -75,20 +90,24 @@ impl Progress {
         }
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.shared.is_cancelled.load(Relaxed)
+    }
+
     /// Says that `share` of this stage is done, and learns whether to go on.
     pub fn report(&self, share: f32) -> ControlFlow<()> {
         let whole = self.span.start + share.clamp(0.0, 1.0) * (self.span.end - self.span.start);
         self.shared.progress_bits.store(whole.to_bits(), Relaxed);
-        if self.shared.is_cancelled.load(Relaxed) {
+        if self.is_cancelled() {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())
     }
 
     /// [`report`](Self::report), for use with `?`.
-    pub fn check(&self, share: f64) -> Result<(), rhythm_analysis::Error> {
+    pub fn check(&self, share: f64) -> Result<(), Error> {
         let go_on = self.report(share as f32).continue_value();
-        go_on.ok_or(rhythm_analysis::Error::Cancelled)
+        go_on.ok_or(Error::Cancelled)
     }
 }
 

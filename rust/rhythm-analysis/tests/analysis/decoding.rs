@@ -3,27 +3,36 @@
 use std::io::Cursor;
 use std::ops::ControlFlow;
 
-use rhythm_analysis::{Decoder, Error, Pcm, analyze};
+use rhythm_analysis::{AudioFile, Error, Pcm, analyze};
 
 use crate::band::{Song, Style, analysis_of};
 
-fn file(name: &str) -> Vec<u8> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/listening/files");
+pub fn file(name: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/analysis/files");
     std::fs::read(format!("{folder}/{name}")).unwrap()
 }
 
-fn open(bytes: Vec<u8>) -> Result<Decoder, Error> {
-    Decoder::new(Cursor::new(bytes))
+pub fn open(bytes: Vec<u8>) -> Result<AudioFile, Error> {
+    AudioFile::new(Cursor::new(bytes))
 }
 
-/// When the burst begins, and when the audio ends.
-fn burst_and_end(bytes: Vec<u8>) -> (f64, f64) {
-    let mut decoder = open(bytes).unwrap();
-    let mut samples = Vec::new();
+pub fn samples_from(song: &AudioFile, frame: u64) -> Vec<f32> {
+    let (mut decoder, mut samples) = (song.decoder_from(frame), Vec::new());
     while let Some(block) = decoder.next_block().unwrap() {
         samples.extend_from_slice(block);
     }
-    let per_second = f64::from(decoder.sample_rate()) * decoder.channels() as f64;
+    assert_eq!(
+        samples.len() as u64,
+        (song.frames() - frame) * song.channels() as u64
+    );
+    samples
+}
+
+/// When the burst begins, and when the audio ends.
+pub fn burst_and_end(bytes: Vec<u8>) -> (f64, f64) {
+    let song = open(bytes).unwrap();
+    let samples = samples_from(&song, 0);
+    let per_second = f64::from(song.sample_rate()) * song.channels() as f64;
     let peak = samples.iter().copied().fold(0.0, f32::max);
     let burst = samples
         .iter()
@@ -33,7 +42,7 @@ fn burst_and_end(bytes: Vec<u8>) -> (f64, f64) {
 }
 
 /// 16-bit mono, with a header that claims `stated` bytes of samples.
-fn wav(samples: &[f32], rate: u32, stated: u32) -> Vec<u8> {
+pub fn wav(samples: &[f32], rate: u32, stated: u32) -> Vec<u8> {
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let parts: [Vec<u8>; 7] = [
         b"RIFF".into(),
@@ -50,7 +59,7 @@ fn wav(samples: &[f32], rate: u32, stated: u32) -> Vec<u8> {
     parts.concat()
 }
 
-fn position(bytes: &[u8], text: &[u8]) -> usize {
+pub fn position(bytes: &[u8], text: &[u8]) -> usize {
     bytes.windows(text.len()).position(|at| at == text).unwrap()
 }
 
@@ -111,19 +120,14 @@ fn tags_are_known_before_decoding() {
 fn what_godot_cannot_play_becomes_a_wav_with_the_same_timing() {
     for name in ["surround.flac", "aac.m4a", "adts.aac"] {
         let (burst, end) = burst_and_end(file(name));
-        let decoder = open(file(name)).unwrap();
-        assert_eq!(decoder.playable_extension(), None, "{name}");
-        let pcm = Pcm::of(&decoder);
-        let mut data = vec![0; pcm.size(end).unwrap()];
-        Pcm::decode(decoder, &mut data, |_| Ok(())).unwrap();
-        let wav = pcm.to_wav(&data);
-        assert_eq!(open(wav.clone()).unwrap().playable_extension(), Some("wav"));
+        let song = open(file(name)).unwrap();
+        assert_eq!(song.copy_extension(), None, "{name}");
+        let wav = Pcm::of(&song).to_wav(&Pcm::decode(&song).unwrap());
+        assert_eq!(open(wav.clone()).unwrap().copy_extension(), Some("wav"));
         let converted = burst_and_end(wav);
         assert!((converted.0 - burst).abs() < 0.0003, "{name}");
         assert_eq!(converted.1, end, "{name}");
     }
-    let high_resolution = Pcm::of(&open(file("surround.flac")).unwrap());
-    assert!(matches!(high_resolution.size(7e3), Err(Error::TooLarge)));
 }
 
 #[test]
@@ -187,7 +191,7 @@ fn the_length_limit_goes_by_the_sound_and_not_by_what_the_header_claims() {
         open(wav(&too_long, 1_000, 14_420_000)),
         Err(Error::TooLong)
     ));
-    for stated in [u32::MAX, 0x7fff_0000] {
+    for stated in [u32::MAX, 0x7fff_0000, 0] {
         assert_eq!(burst_and_end(wav(&[0.5; 8_000], 8_000, stated)), (0.0, 1.0));
     }
 }
@@ -209,7 +213,7 @@ fn damage_anywhere_gives_an_analysis_or_an_error() {
             let place = random.usize(..bytes.len());
             bytes[place] = random.u8(..);
             let outcome =
-                open(bytes).and_then(|decoder| analyze(decoder, |_| ControlFlow::Continue(())));
+                open(bytes).and_then(|song| analyze(&song, |_| ControlFlow::Continue(())));
             readable += usize::from(outcome.is_ok());
         }
         assert!(readable > 0 || name == "vorbis.ogg", "{name}");
@@ -224,7 +228,7 @@ fn a_whole_file_is_analysed_like_its_samples_with_rising_progress() {
     }
     let bytes = wav(&samples, 22_050, 2 * samples.len() as u32);
     let mut shares = Vec::new();
-    let analysis = analyze(open(bytes.clone()).unwrap(), |share| {
+    let analysis = analyze(&open(bytes.clone()).unwrap(), |share| {
         shares.push(share);
         ControlFlow::Continue(())
     });
@@ -239,7 +243,7 @@ fn a_whole_file_is_analysed_like_its_samples_with_rising_progress() {
         }
     };
     assert!(matches!(
-        analyze(open(bytes).unwrap(), until_half),
+        analyze(&open(bytes).unwrap(), until_half),
         Err(Error::Cancelled)
     ));
 }

@@ -13,14 +13,14 @@ pub const LEAST_CHANGE: f32 = 0.002;
 /// An onset within this many seconds of a moment is at it.
 const NEAR: f64 = 0.025;
 
-pub struct Cues<'a> {
+pub struct Accents<'a> {
     features: &'a Features,
     onsets: &'a [Onset],
     /// Running sums of each semitone's loudness over every second frame, for means over any time.
     totals: Vec<[f32; NOTES]>,
 }
 
-impl<'a> Cues<'a> {
+impl<'a> Accents<'a> {
     pub fn new(features: &'a Features, onsets: &'a [Onset]) -> Self {
         let mut total = [0.0; NOTES];
         let mut totals = Vec::with_capacity(features.tones.len() / 2 + 2);
@@ -61,13 +61,13 @@ impl<'a> Cues<'a> {
         })
     }
 
-    pub fn heard_in_beats(&self, grid: &Grid) -> Vec<[f32; NOTES]> {
+    pub fn tones_in_beats(&self, grid: &Grid) -> Vec<[f32; NOTES]> {
         let beats = grid.times().windows(2);
-        beats.map(|beat| self.heard(beat[0], beat[1])).collect()
+        beats.map(|beat| self.tones(beat[0], beat[1])).collect()
     }
 
     /// The mean loudness of each semitone from `start` to `end`.
-    pub fn heard(&self, start: f64, end: f64) -> [f32; NOTES] {
+    pub fn tones(&self, start: f64, end: f64) -> [f32; NOTES] {
         let total = |time: f64| -> [f32; NOTES] {
             let last = self.totals.len() - 1;
             let place = (time * TONE_RATE / 2.0 + 0.5).clamp(0.0, last as f64);
@@ -83,12 +83,12 @@ impl<'a> Cues<'a> {
 
 /// How much the `reach` beats from each one on differ from those before: in the bass, in the notes
 /// above it, and in their harmony, whatever its octave and volume.
-pub fn changes(heard: &[[f32; NOTES]], reach: usize) -> [Vec<f32>; 3] {
-    let usual = usual_energy(heard);
-    let harmonies: Vec<[f32; 16]> = heard.iter().map(|notes| harmony(notes, usual)).collect();
+pub fn changes(tones: &[[f32; NOTES]], reach: usize) -> [Vec<f32>; 3] {
+    let usual = usual_energy(tones);
+    let harmonies: Vec<[f32; 16]> = tones.iter().map(|notes| harmony(notes, usual)).collect();
     [
-        differences(heard, 0..BASS_NOTES, reach, usual),
-        differences(heard, BASS_NOTES..NOTES, reach, usual),
+        differences(tones, 0..BASS_NOTES, reach, usual),
+        differences(tones, BASS_NOTES..NOTES, reach, usual),
         differences(&harmonies, 0..16, reach, 1.0),
     ]
 }
@@ -125,8 +125,8 @@ fn harmony(notes: &[f32; NOTES], usual_energy: f32) -> [f32; 16] {
     classes.map(|class| class / length)
 }
 
-fn usual_energy(heard: &[[f32; NOTES]]) -> f32 {
-    stats::mean(heard.iter().map(|notes| stats::energy(notes))) + 1e-9
+fn usual_energy(tones: &[[f32; NOTES]]) -> f32 {
+    stats::mean(tones.iter().map(|notes| stats::energy(notes))) + 1e-9
 }
 
 /// For each run of eight beats, half of how much its even beats exceed its odd ones.
