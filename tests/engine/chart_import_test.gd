@@ -5,6 +5,7 @@ extends "../support/test_case.gd"
 
 const RECORDING = "res://songs/paper_comets/paper_comets.ogg"
 const Samples = preload("../support/chart_samples.gd")
+const Sounds = preload("../support/sounds.gd")
 ## Only these are exported, so the audio has to come along as their dependency.
 const CHARTS = ["a.osu", "b.sm", "c.ssc", "d.mid", "pack/e.osz", "c-hard-pump-single.rchart"]
 const PRESET = """[preset.0]
@@ -25,6 +26,15 @@ func _init():
 			chart.difficulty, chart.lane_count, chart.get_note_count(), chart.get_stream().get_length()
 		])
 	print("FOUND", JSON.stringify(found))
+	quit()
+"""
+const TIMING_PROBE = """extends SceneTree
+func _init():
+	var errors = {}
+	for path in RhythmChartFile.find("res://"):
+		var chart = RhythmChartFile.open(path).get_charts()[0]
+		errors[path.get_file()] = chart.get_note_time(0) - load("%s").bursts(chart.get_stream())[0]
+	print("FOUND", JSON.stringify(errors))
 	quit()
 """
 
@@ -68,6 +78,37 @@ func test_dropped_files_import_with_their_options_and_survive_an_export():
 	assert_equal(found.size(), expected.size())
 	for name in expected:
 		assert_equal(found.get(name), expected[name].map(func(chart): return chart + length), name)
+
+
+func test_imported_and_exported_charts_are_on_their_sounds_unless_the_option_is_off():
+	folder = OS.get_user_data_dir() + "/timed/"
+	_make_project()
+	var preset = PRESET.replace('"resources"', '"all_resources"') % "PackedStringArray()"
+	Samples.write(folder + "export_presets.cfg", preset)
+	var late = 0.25 + 2257.0 / 44100
+	for name in ["constant.mp3", "gap-after-tag.mp3", "vorbis.ogg"]:
+		Samples.write(folder + name, Sounds.bytes(name))
+	for name in ["plain.sm", "off.sm", "replaced.sm", "kept.sm"]:
+		Samples.write(folder + name, Samples.one_step("constant.mp3", late))
+	Samples.write(folder + "gap.sm", Samples.one_step("gap-after-tag.mp3", late))
+	Samples.write(folder + "supplied.sm", Samples.one_step("gone.mp3", late))
+	Samples.write(folder + "map.osu", Samples.one_object("vorbis.ogg", 0.23))
+	_set_options("off.sm", {"correct_time_zero": false})
+	_set_options("replaced.sm", {"audio": "res://vorbis.ogg"})
+	_set_options("supplied.sm", {"audio": "res://constant.mp3"})
+	Samples.write(folder + "kept.sm.import", '[remap]\nimporter="keep"\n')
+	_godot(["--path", folder, "--import"])
+
+	var pack = OS.get_user_data_dir() + "/timed_game/game.pck"
+	var probe = pack.get_base_dir() + "/probe.gd"
+	Samples.write(probe, TIMING_PROBE % (Sounds as Script).resource_path)
+	_godot(["--path", folder, "--export-pack", "Pack", pack])
+	var said = _godot(["--path", pack.get_base_dir(), "--main-pack", pack, "--script", probe])
+	assert_true("FOUND" in said and not "ERROR" in said, said)
+	var errors = JSON.parse_string(said.get_slice("FOUND", 1).get_slice("\n", 0))
+	assert_equal(errors.size(), 7, errors)
+	for name in errors:
+		assert_near(errors[name], late - 0.25 if name == "off.sm" else 0.0, 0.003, name)
 
 
 func _make_project():

@@ -14,6 +14,24 @@ static func midi():
 	return (header + keys + drum).replace(" ", "").hex_decode()
 
 
+## A StepMania chart with one note, at this time in the file's own reckoning.
+static func one_step(audio, time):
+	var notes = "#NOTES:dance-single::Easy:1::\n1000\n0000\n0000\n0000\n;"
+	return "#MUSIC:%s;\n#OFFSET:%.6f;\n#BPMS:0=120;\n%s" % [audio, -time, notes]
+
+
+## The same for osu!mania.
+static func one_object(audio, time):
+	var lines = [
+		"osu file format v14",
+		"[General]\nAudioFilename: %s\nMode: 3" % audio,
+		"[Difficulty]\nCircleSize:4",
+		"[TimingPoints]\n0,500,4,1,0,100,1,0",
+		"[HitObjects]\n64,192,%d,1,0\n" % roundi(time * 1000),
+	]
+	return "\n".join(lines)
+
+
 ## Writes text or bytes, making the folder if need be.
 static func write(path, contents):
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())

@@ -201,7 +201,7 @@ impl AudioFile {
     }
 
     /// Its bytes, from the first.
-    pub fn bytes(&self) -> impl Read + use<> {
+    pub fn bytes(&self) -> impl Read + Seek + Send + use<> {
         self.bytes.clone()
     }
 

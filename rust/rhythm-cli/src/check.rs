@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{BufWriter, Cursor, Write};
 
 use anyhow::{Context, Result, ensure};
-use rhythm_analysis::AudioFile;
+use rhythm_analysis::{AudioFile, stepmania_lead_in};
 use rhythm_core::check::problems;
 use rhythm_core::files::split;
 
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     })
 }
 
-/// The length of a chart's audio, or nothing if it rightly has none.
+/// When a chart's audio ends, by the file's own times, or nothing if it rightly has none.
 fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
     if name.is_empty() {
         let cause = "the audio is missing: the chart names none in its folder";
@@ -82,5 +82,6 @@ fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
             &format!("the audio \"{name}\" plays, but {cause}; {advice}"),
         );
     }
-    Ok(Some(file.seconds()))
+    let correction = (source.format).time_correction(|| stepmania_lead_in(file.bytes()));
+    Ok(Some(file.seconds() - correction))
 }

@@ -1,11 +1,14 @@
 //! `rhythm convert`: charts from any format to `.rchart`, `.osu` or `.ssc`, with their audio.
 
 use std::collections::HashMap;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use rhythm_core::files::names::{first_free, is_audio};
+use rhythm_analysis::{AudioFile, stepmania_lead_in};
+use rhythm_core::files::names::{first_free, is_audio, split_extension};
 use rhythm_core::format::{Format, Song};
 
 use crate::batch::warn;
@@ -25,6 +28,9 @@ pub struct Args {
     /// Replace charts that are already there and differ
     #[arg(long)]
     force: bool,
+    /// Keep the times as they are written, though osu! and StepMania start a song elsewhere
+    #[arg(long)]
+    keep_times: bool,
     #[command(flatten)]
     sources: Sources,
 }
@@ -50,7 +56,7 @@ fn convert(source: &Source, args: &Args, taken: &mut Taken) -> Result<()> {
     let folder = args.output.join(&source.subfolder);
     files::make_folder(&folder)?;
     let mut song = source.song.clone();
-    let sounds = place_audio(source, &mut song, &folder)?;
+    let sounds = place_audio(source, &mut song, &folder, args)?;
 
     // Nothing of a source is written until all of it is known to be in order.
     let ending = format!(".{}", args.to.extension());
@@ -78,33 +84,61 @@ fn convert(source: &Source, args: &Args, taken: &mut Taken) -> Result<()> {
     Ok(())
 }
 
-/// Chooses a file in `folder` for each sound, never one that holds another, and tells the charts.
-/// Gives the files that are still to be written.
-fn place_audio(source: &Source, song: &mut Song, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+/// Chooses a file in `folder` for each sound, never one that holds another, and fits the charts to
+/// it. Gives the files that are still to be written.
+fn place_audio(
+    source: &Source,
+    song: &mut Song,
+    folder: &Path,
+    args: &Args,
+) -> Result<Vec<(PathBuf, Arc<[u8]>)>> {
     let (disk, location) = files::location_of(folder)?;
     let (mut sounds, mut taken) = (Vec::new(), Taken::default());
-    let mut renamed = HashMap::from([(String::new(), String::new())]);
-    for audio in song.charts.iter_mut().map(|chart| &mut chart.info.audio) {
-        if !renamed.contains_key(audio) {
-            let mut name = audio
-                .rsplit(['/', '\\'])
-                .next()
-                .unwrap_or_default()
-                .to_owned();
-            match read_audio(source, audio) {
-                Ok(bytes) => {
-                    let is_new = |name: &str| taken.claim(name.as_ref());
-                    let is_there;
-                    (name, is_there) = location.name_for_copy(&disk, &name, '-', &bytes, is_new);
-                    sounds.extend((!is_there).then(|| (folder.join(&name), bytes)));
-                }
-                Err(cause) => warn(&source.path, &format!("the audio is not copied: {cause:#}")),
+    let formats = [source.format, args.to];
+    let is_corrected = !args.keep_times && formats.iter().any(|it| it.has_own_time_zero());
+    let mut place = |audio: &String| {
+        let name = audio.rsplit(['/', '\\']).next().unwrap_or_default();
+        let bytes: Arc<[u8]> = match read_audio(source, audio) {
+            Ok(bytes) => bytes.into(),
+            Err(cause) => {
+                let also = if is_corrected {
+                    "; without it, time zero is not corrected"
+                } else {
+                    ""
+                };
+                warn(
+                    &source.path,
+                    &format!("the audio is not copied: {cause:#}{also}"),
+                );
+                return (name.into(), 0.0);
             }
-            renamed.insert(audio.clone(), name);
-        }
-        *audio = renamed[audio].clone();
+        };
+        let open = || Cursor::new(Arc::clone(&bytes));
+        let [from, to] = formats.map(|it| it.time_correction(|| stepmania_lead_in(open())));
+        let name = importable_name(name, AudioFile::new(open()).ok());
+        let is_new = |name: &str| taken.claim(name.as_ref());
+        let (name, is_there) = location.name_for_copy(&disk, &name, '-', &bytes, is_new);
+        sounds.extend((!is_there).then(|| (folder.join(&name), bytes)));
+        (name, if is_corrected { from - to } else { 0.0 })
+    };
+    let mut placed = HashMap::from([(String::new(), (String::new(), 0.0))]);
+    for chart in &mut song.charts {
+        let (name, shift) = (placed.entry(chart.info.audio.clone())).or_insert_with_key(&mut place);
+        chart.info.audio.clone_from(name);
+        chart.shift(*shift)?;
     }
     Ok(sounds)
+}
+
+/// `name`, with another ending if that alone keeps the Godot editor from importing the file.
+fn importable_name(name: &str, file: Option<AudioFile>) -> String {
+    let mended = file
+        .filter(|it| !it.is_importable_as(name))
+        .and_then(|file| {
+            let mended = format!("{}.{}", split_extension(name).0, file.copy_extension()?);
+            file.is_importable_as(&mended).then_some(mended)
+        });
+    mended.unwrap_or_else(|| name.into())
 }
 
 fn read_audio(source: &Source, name: &str) -> Result<Vec<u8>> {

@@ -8,6 +8,7 @@ mod note;
 mod practice;
 mod scroll;
 mod shape;
+mod shift;
 mod view;
 
 use std::collections::BTreeMap;
@@ -70,6 +71,8 @@ pub struct Chart {
     notes: Vec<Note>,
     cues: Vec<Cue>,
     scroll_speeds: Vec<ScrollSpeed>,
+    /// Where the imported file had beat 0, if that was corrected. Older replays were played on it.
+    source_first_beat: Option<f64>,
     longest_hold: LongestHold,
 }
 
@@ -100,6 +103,7 @@ impl Default for Chart {
             notes: Vec::new(),
             cues: Vec::new(),
             scroll_speeds: Vec::new(),
+            source_first_beat: None,
             longest_hold: LongestHold::default(),
         }
     }

@@ -12,6 +12,7 @@ mod stepmania;
 mod table;
 mod tally;
 mod text;
+mod time_zero;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{Cursor, Read, SeekFrom};

@@ -7,7 +7,7 @@ const FLAGS: [(&str, &str); 5] = [
     ("check", "-h --help --track --lanes --pitches"),
     (
         "convert",
-        "-o --output --to --force -h --help --track --lanes --pitches",
+        "-o --output --to --force --keep-times -h --help --track --lanes --pitches",
     ),
     ("analyze", "--json --click --force -h --help"),
     (

@@ -61,7 +61,11 @@ fn a_conversion_keeps_the_notes_and_brings_the_audio() {
     let songs = folder(&[("a.ssc", ssc.as_bytes()), ("STAIRS.WAV", &wav(5))]);
     for format in ["rchart", "osu", "ssc"] {
         assert_eq!(
-            rhythm(&songs, &format!("convert a.ssc -o {format} --to {format}")).status,
+            rhythm(
+                &songs,
+                &format!("convert a.ssc -o {format} --to {format} --keep-times")
+            )
+            .status,
             Some(0)
         );
         let mut converted = charts(&songs, format);

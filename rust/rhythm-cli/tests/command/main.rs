@@ -5,6 +5,7 @@ mod audio;
 mod flags;
 mod formats;
 mod generate;
+mod time_zero;
 
 use std::fs;
 use std::process::Command;

@@ -57,6 +57,7 @@ impl Chart {
             info: self.info.clone(),
             tempo: self.tempo.clone(),
             lanes: self.lanes,
+            source_first_beat: self.source_first_beat,
             notes: Vec::new(),
             cues: self.cues.clone(),
             scroll_speeds: self.scroll_speeds.clone(),

@@ -57,6 +57,7 @@ struct ChartFile {
     lanes: Whole,
     #[serde(default)]
     first_beat: f64,
+    source_first_beat: Option<f64>,
     tempo: Vec<TempoChange>,
     #[serde(default)]
     stops: Vec<Pause>,
@@ -125,6 +126,8 @@ impl Chart {
             stems: file.stems,
             sounds: file.sounds,
         };
+        let check_time = |time| Invalid::unless_within("source_first_beat", time, TIME_RANGE);
+        chart.source_first_beat = file.source_first_beat.map(check_time).transpose()?;
         chart.set_scroll_speeds(file.scroll_speeds)?;
         chart.set_cues(file.cues)?;
         chart.set_notes(file.notes.into_iter().map(Note::from).collect())?;
@@ -171,6 +174,9 @@ impl Chart {
         if timing.first_beat != 0.0 {
             write_field(&mut out, "first_beat", timing.first_beat);
         }
+        if let Some(time) = self.source_first_beat {
+            write_field(&mut out, "source_first_beat", time);
+        }
         write_list(&mut out, "tempo", &timing.changes, |out, change| {
             write_pair(out, "beat", change.beat);
             write_pair(out, "bpm", change.bpm);
@@ -213,6 +219,7 @@ impl Chart {
     fn least_version(&self) -> u32 {
         let info = &self.info;
         let is_first = info.level == 0.0
+            && self.source_first_beat.is_none()
             && (info.charter.is_empty() && info.cover.is_empty())
             && (info.data.is_empty() && info.metadata.is_empty())
             && (info.stems.is_empty() && info.sounds.is_empty())

@@ -1,5 +1,6 @@
 //! All that sets one format apart from another. A new format is a row here, with its reader.
 
+use super::time_zero::TimeZero;
 use super::{Input, Song, Written, midi, osu, pack, stepmania};
 use crate::Invalid;
 use crate::chart::{self, Chart};
@@ -46,6 +47,7 @@ pub(super) struct Row {
     pub read: fn(Input) -> Result<Song, Invalid>,
     pub write: Option<Writer>,
     pub max_bytes: u64,
+    pub time_zero: TimeZero,
     holds_one_chart: bool,
     audio_search: AudioSearch,
     needs_audio: bool,
@@ -61,6 +63,7 @@ impl Row {
             read,
             write: None,
             max_bytes: chart::MAX_FILE_BYTES,
+            time_zero: TimeZero::FirstSample,
             holds_one_chart: false,
             audio_search: AudioSearch::ByName,
             needs_audio: true,
@@ -93,21 +96,25 @@ impl Format {
             Self::Osu => Row {
                 write: Some(Writer::EachChart(osu::write_osu)),
                 holds_one_chart: true,
+                time_zero: TimeZero::Osu,
                 ..Row::new(&["osu"], |mut it| osu::read(&it.bytes()?))
             },
             Self::Osz => Row {
                 max_bytes: pack::MAX_BYTES,
                 audio_search: AudioSearch::InPack,
+                time_zero: TimeZero::Osu,
                 ..Row::new(&["osz"], |it| pack::read(it.file))
             },
             Self::Sm => Row {
                 audio_search: AudioSearch::AnyInFolder,
                 replaced_by: Some(Self::Ssc),
+                time_zero: TimeZero::StepMania,
                 ..Row::new(&["sm"], |mut it| stepmania::read(&it.bytes()?, Self::Sm))
             },
             Self::Ssc => Row {
                 write: Some(Writer::WholeSong(stepmania::write_ssc)),
                 audio_search: AudioSearch::AnyInFolder,
+                time_zero: TimeZero::StepMania,
                 ..Row::new(&["ssc"], |mut it| stepmania::read(&it.bytes()?, Self::Ssc))
             },
             Self::Midi => Row {

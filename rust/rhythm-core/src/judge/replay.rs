@@ -197,9 +197,15 @@ struct ChartMark {
 }
 
 impl ChartMark {
-    fn matches(&self, chart: &Chart, rules: &Rules) -> bool {
-        let mut maps = self.timing.iter().chain([&chart.tempo]);
-        maps.all(|tempo| fingerprint(chart.notes(), tempo, rules) == self.fingerprint)
+    /// The map on which the game began, if it was played on `chart`. A game from before an imported
+    /// chart's time zero was corrected had its notes where the file has them.
+    fn tempo_in(&self, chart: &Chart, rules: &Rules) -> Option<TempoMap> {
+        let fits = |tempo: &TempoMap| fingerprint(chart.notes(), tempo, rules) == self.fingerprint;
+        let own = Some(chart.tempo.clone()).filter(fits);
+        let own = own.or_else(|| chart.source_tempo().filter(fits))?;
+        self.timing
+            .clone()
+            .map_or(Some(own), |stored| Some(stored).filter(fits))
     }
 }
 
@@ -254,7 +260,10 @@ impl Replay {
     /// The rules, and the steps that repeat the game on `chart`.
     pub(super) fn script_for(&self, chart: &Chart) -> Result<(Rules, VecDeque<Step>), ReplayError> {
         self.check_chart(chart)?;
-        let other_tempo = self.chart.timing.clone().filter(|it| *it != chart.tempo);
+        let other_tempo = self
+            .chart
+            .tempo_in(chart, &self.rules)
+            .filter(|it| *it != chart.tempo);
         let retime = other_tempo.map(|tempo| Step {
             at: BEFORE_ALL,
             act: Act::Edit(LiveEdit::Retime(Box::new(tempo))),
@@ -265,7 +274,7 @@ impl Replay {
 
     /// Refuses a chart whose notes are not the ones that it was played on.
     pub fn check_chart(&self, chart: &Chart) -> Result<(), ReplayError> {
-        if !self.chart.matches(chart, &self.rules) {
+        if self.chart.tempo_in(chart, &self.rules).is_none() {
             return Err(ReplayError::AnotherChart(format!(
                 "{:?} with {} notes, and the {} notes of {:?} are not the same",
                 self.chart.title,

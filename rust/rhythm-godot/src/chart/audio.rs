@@ -10,7 +10,7 @@ use godot::prelude::*;
 use rhythm_analysis::{AudioFile, Error, MAX_SECONDS, Pcm, Playback};
 use rhythm_core::Invalid;
 use rhythm_core::files::names::is_audio;
-use rhythm_core::files::{Files, is_in_project, join, split};
+use rhythm_core::files::{Files, Reader, is_in_project, join, split};
 use rhythm_core::format::unpack;
 use rhythm_core::library::Location;
 
@@ -108,6 +108,15 @@ pub fn exists(path: &str) -> bool {
 /// Only sounds, and only in the project: loading a resource of a chart's choice could run a script.
 fn is_imported(path: &str) -> bool {
     is_audio(path) && is_in_project(path) && files::is_imported(path)
+}
+
+/// A sound's file, if it is there. Of an imported sound, an export has the bytes of an MP3 alone.
+pub fn open_original(path: &str) -> Option<Box<dyn Reader + Send>> {
+    GameFiles.open(path).ok().or_else(|| {
+        let mp3 = load_imported(path)?.try_cast::<AudioStreamMp3>();
+        let bytes = mp3.map(|mp3| mp3.get_data().to_vec()).unwrap_or_default();
+        Some(Box::new(Cursor::new(bytes)))
+    })
 }
 
 /// The file behind an imported stream, if the stream starts or ends elsewhere than the file does.

@@ -43,6 +43,9 @@ impl RhythmChartFile {
     ///
     /// `library` is the folder of songs that the file is in, within which its charts may share audio.
     /// Without it they reach their own folder, and the folders of other songs beside it.
+    ///
+    /// osu! and StepMania take a song to begin up to about 50 ms from where Godot does, so their
+    /// charts are moved onto their audio. With `correct_time_zero` off they keep the file's times.
     #[func]
     fn open(
         path: GString,
@@ -50,11 +53,15 @@ impl RhythmChartFile {
         #[opt(default = 0)] lane_count: i64,
         #[opt(default = "")] pitches: GString,
         #[opt(default = "")] library: GString,
+        #[opt(default = true)] correct_time_zero: bool,
     ) -> Gd<RhythmChartFile> {
         let path = GString::from(&without_uid(&path));
         let read = || {
             let midi = MidiOptions::new(track, lane_count, &pitches.to_string());
-            let file = SongFile::read(&path, &library, &midi.map_err(|it| it.at(&path))?)?;
+            let mut file = SongFile::read(&path, &library, &midi.map_err(|it| it.at(&path))?)?;
+            if correct_time_zero {
+                file.correct_time_zero("")?;
+            }
             let warnings = file.song.warnings.iter().map(GString::from).collect();
             Ok((file.into_charts(), warnings))
         };

@@ -114,6 +114,7 @@ impl IResourceFormatLoader for RhythmChartLoader {
 
     fn load(&self, path: GString, _original: GString, _sub_threads: bool, _cache: i32) -> Variant {
         let file = SongFile::read(&path, &GString::new(), &MidiOptions::default());
+        let file = file.and_then(|mut file| file.correct_time_zero("").map(|()| file));
         let Some(mut file) = file.or_report(CLASS) else {
             return Error::ERR_FILE_CORRUPT.to_variant();
         };

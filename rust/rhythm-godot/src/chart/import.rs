@@ -16,6 +16,7 @@ use crate::report::OrReport;
 
 const CHART: &str = "chart";
 const AUDIO: &str = "audio";
+const CORRECT_TIME_ZERO: &str = "correct_time_zero";
 const SAVE_COPIES: &str = "save_editable_copies";
 const LANES: &str = "midi/lanes";
 const PITCHES: &str = "midi/pitches";
@@ -52,6 +53,11 @@ impl IEditorImportPlugin for RhythmChartImporter {
         CLASS.into()
     }
 
+    /// A higher number has the editor import again what an older release imported.
+    fn get_format_version(&self) -> i32 {
+        1
+    }
+
     fn get_preset_count(&self) -> i32 {
         0
     }
@@ -83,6 +89,7 @@ impl IEditorImportPlugin for RhythmChartImporter {
         [
             option(CHART, FIRST, PropertyHint::ENUM, &labels.join(",")),
             option(AUDIO, "", PropertyHint::FILE, "*.ogg,*.mp3,*.wav"),
+            option(CORRECT_TIME_ZERO, true, PropertyHint::NONE, ""),
             option(SAVE_COPIES, false, PropertyHint::NONE, ""),
             option(LANES, 0, PropertyHint::RANGE, "0,32,1"),
             option(
@@ -99,6 +106,7 @@ impl IEditorImportPlugin for RhythmChartImporter {
     fn get_option_visibility(&self, path: GString, name: StringName, _all: VarDictionary) -> bool {
         match (name.to_string().as_str(), Format::of(&path.to_string())) {
             (LANES | PITCHES, Ok(format)) => format.has_pitches(),
+            (CORRECT_TIME_ZERO, Ok(format)) => format.has_own_time_zero(),
             (CHART, Ok(format)) => !format.holds_one_chart(),
             _ => true,
         }
@@ -150,8 +158,11 @@ fn import(
     );
     let midi = midi.map_err(|error| error.at(source))?;
     let mut file = SongFile::read(source, &GString::new(), &midi)?;
-    let song = &mut file.song;
     let audio = location::without_uid(&chosen(options, AUDIO));
+    if chosen(options, CORRECT_TIME_ZERO) {
+        file.correct_time_zero(&audio)?;
+    }
+    let song = &mut file.song;
     if !audio.is_empty() {
         song.charts
             .iter_mut()

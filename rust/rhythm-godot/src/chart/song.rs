@@ -1,11 +1,14 @@
 //! Any chart file as resources: what the importer, `load()` and `RhythmChartFile` share.
 
+use std::collections::HashMap;
+
 use godot::global::push_warning;
 use godot::prelude::*;
+use rhythm_analysis::stepmania_lead_in;
 use rhythm_core::Invalid;
 use rhythm_core::chart::Chart;
 use rhythm_core::files::{join, split};
-use rhythm_core::format::{MidiOptions, Song};
+use rhythm_core::format::{Format, MidiOptions, Song};
 use rhythm_core::library::{self, Location};
 
 use super::location::{GameFiles, localize};
@@ -14,6 +17,7 @@ use super::{RhythmChart, audio};
 /// A chart file that has been read.
 pub struct SongFile {
     pub song: Song,
+    format: Format,
     location: Location,
     name: String,
 }
@@ -29,9 +33,35 @@ impl SongFile {
         };
         Ok(Self {
             song: library::open(&GameFiles, &location, name, midi).map_err(|it| it.at(path))?,
+            format: Format::of(name)?,
             location,
             name: name.into(),
         })
+    }
+
+    /// Moves each chart onto its audio. `stand_in` is the audio of one whose own is missing.
+    pub fn correct_time_zero(&mut self, stand_in: &str) -> Result<(), Invalid> {
+        if !self.format.has_own_time_zero() {
+            return Ok(());
+        }
+        let path = self.path();
+        let correction = |name: &String| {
+            if self.song.packed_audio.contains(name) {
+                return self.format.time_correction(|| 0.0);
+            }
+            let names = [name, stand_in].into_iter().filter(|name| !name.is_empty());
+            let mut paths = names.flat_map(|name| self.location.resolve(&GameFiles, name));
+            let file = paths.find_map(|path| audio::open_original(&path));
+            file.map_or(0.0, |file| {
+                self.format.time_correction(|| stepmania_lead_in(file))
+            })
+        };
+        let mut known = HashMap::new();
+        for chart in &mut self.song.charts {
+            let seconds = (known.entry(chart.info.audio.clone())).or_insert_with_key(correction);
+            chart.shift(*seconds).map_err(|error| error.at(&path))?;
+        }
+        Ok(())
     }
 
     pub fn log_warnings(&self) {

@@ -195,3 +195,25 @@ fn a_bad_or_newer_file_is_refused_with_its_place_and_cause() {
         assert!(refusal(&VERSION_1[..length]).contains("line 1"));
     }
 }
+
+#[test]
+fn a_replay_from_before_a_charts_time_zero_was_corrected_plays_as_it_did() {
+    let mut plain = Table::lanes(sample_chart());
+    plain.press(0, 1045).release(0, 2000).press(1, 2955).to(END);
+    let replays = [
+        Replay::from_json(VERSION_1.as_bytes()).unwrap(),
+        plain.game.replay(),
+    ];
+    let story =
+        |chart: &Chart, replay: &Replay| Table::watching(chart.clone(), replay).to(END).story();
+    for (replay, seconds) in replays.iter().flat_map(|it| [(it, 0.02), (it, -0.051179)]) {
+        let mut corrected = sample_chart();
+        corrected.shift(seconds).unwrap();
+        let text = corrected.to_rchart();
+        let stored = Chart::from_rchart(text.as_bytes()).unwrap();
+        assert_eq!(story(&stored, replay), story(&sample_chart(), replay));
+
+        let moved_by_hand = text.replace("\"source_first_beat\": 0,", "");
+        assert!(!replay.fits(&Chart::from_rchart(moved_by_hand.as_bytes()).unwrap()));
+    }
+}
