@@ -23,7 +23,10 @@ func _initialize() -> void:
 		root.add_child(node)
 	print("%-44s %8s %9s" % ["microseconds", "nodes", "GDScript"])
 	for note_count: int in [2_000, 100_000]:
-		_time_last_notes(_dense_chart(note_count))
+		_time_last_notes(_dense_chart(note_count), false)
+	# Only with a handler do the nodes make a RhythmHit, and a game has one.
+	_judge.judged.connect(_on_judged)
+	_time_last_notes(_dense_chart(2_000), true)
 	await _time_frames(_dense_chart(100_000))
 	quit()
 
@@ -35,7 +38,7 @@ func _dense_chart(note_count: int) -> RhythmChart:
 	return chart
 
 
-func _time_last_notes(chart: RhythmChart) -> void:
+func _time_last_notes(chart: RhythmChart, has_handler: bool) -> void:
 	var ours: float = INF
 	var plain: float = INF
 	_player.chart = chart
@@ -43,11 +46,18 @@ func _time_last_notes(chart: RhythmChart) -> void:
 		_judge.reset()
 		ours = minf(ours, _time_presses(_judge, chart))
 		var level := PlainLevel.new(chart)
+		if has_handler:
+			level.judged.connect(_on_judged)
 		plain = minf(plain, _time_presses(level, chart))
 		assert(level.score == _judge.score)
 		level.free()
 	var title: String = "a note at the end of %d" % chart.get_note_count()
+	title += ", with a handler" if has_handler else ""
 	print("%-44s %8.2f %9.2f" % [title, ours, plain])
+
+
+func _on_judged(_hit: Variant) -> void:
+	pass
 
 
 ## Presses every note, and gives the mean cost of the last ones.
@@ -66,6 +76,7 @@ func _time_frames(chart: RhythmChart) -> void:
 	var song: AudioStream = load("res://songs/paper_comets/paper_comets.ogg")
 	var level := PlainLevel.new(chart)
 	root.add_child(level)
+	level.judged.connect(_on_judged)
 	level.play(song)
 	_conductor.stream = song
 	_player.chart = chart
