@@ -5,6 +5,7 @@ use rhythm_core::playthrough::Event;
 use rhythm_core::rules::MISS;
 
 use crate::chart::data_of;
+use crate::signals::name;
 
 /// The result of a note, or of a hold's tail, as [signal Judge.judged] gives it.
 #[derive(GodotClass)]
@@ -52,11 +53,14 @@ impl RhythmHit {
         Gd::from_object(Self {
             note_index: hit.and_then(|hit| hit.note).map_or(-1, |note| note as i64),
             lane: note.map_or(-1, |note| note.lane as i64),
-            tier: tier.into(),
+            tier: name(tier),
             error: error.unwrap_or(0.0),
             points: hit.map_or(0, |hit| hit.points),
             is_tail: hit.is_some_and(|hit| hit.is_tail),
-            kind: note.map(|note| note.kind().into()).unwrap_or_default(),
+            kind: note
+                .filter(|note| !note.kind().is_empty())
+                .map(|note| name(note.kind()))
+                .unwrap_or_default(),
             data: note.map(data_of).unwrap_or_default(),
             pressed: error.is_some(),
         })

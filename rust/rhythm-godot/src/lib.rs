@@ -20,6 +20,7 @@ mod replay;
 mod report;
 mod rules;
 mod save_file;
+mod signals;
 mod slim;
 mod song_stream;
 mod synth;
@@ -44,6 +45,7 @@ unsafe impl ExtensionLibrary for Rhythm {
         if stage == InitStage::Scene {
             song_stream::take_back_all();
             rhythm_analysis::stop_workers();
+            signals::release_names();
             audio::wait_for_last_mix();
             chart::format::unregister();
             rules::RhythmRules::release_defaults();

@@ -33,12 +33,16 @@ impl<T: GodotClass> Link<T> {
         (self.node, self.has_complained) = (node, false);
     }
 
+    pub fn is_alive(&self) -> bool {
+        self.node.as_ref().is_some_and(Gd::is_instance_valid)
+    }
+
     pub fn is_set(&self) -> bool {
         self.node.is_some()
     }
 
     pub fn was_freed(&self) -> bool {
-        self.is_set() && self.get().is_none()
+        self.is_set() && !self.is_alive()
     }
 
     /// The node in `property`, such as "Judge.chart_player". Its absence is logged once.

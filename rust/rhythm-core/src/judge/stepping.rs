@@ -14,12 +14,15 @@ impl Game {
 
     /// Decides all that is due by `until`.
     pub fn advance(&mut self, chart: ChartView, until: Micros) {
-        while let Some(due) = self.next_deadline(chart).filter(|due| *due < until) {
-            self.now = self.now.max(due);
-            self.settle(chart);
+        loop {
+            let due = self.next_deadline(chart);
+            self.now = self.now.max(due.map_or(until, |due| due.min(until)));
+            match due {
+                Some(due) if due > self.now => return,
+                Some(_) => self.settle(chart),
+                None => return self.settle(chart),
+            }
         }
-        self.now = self.now.max(until);
-        self.settle(chart);
     }
 
     /// An empty chart does not finish before the song starts, by when it may have been given notes.

@@ -73,14 +73,16 @@ impl<H: Host> Playthrough<H> {
         }
     }
 
-    /// The delivery that takes a game to a song time.
+    /// The delivery that takes a game to a song time, unless it would bring nothing.
     pub(super) fn reach_of(&mut self, id: Id, time: f64) -> Option<Reach> {
         let player = self.index_of_player(id)?;
         self.refresh_game(player);
-        Some(Reach::Game {
+        let until = micros(time - self.offset_of(player));
+        let is_due = self.game_due(player).is_some_and(|due| due <= until);
+        (is_due || !self.queue.is_empty()).then(|| Reach::Game {
             player: id,
             pass: self.players[player].pass,
-            until: micros(time - self.offset_of(player)),
+            until,
         })
     }
 

@@ -153,12 +153,11 @@ impl<H: Host> Handle<H> {
         time: Option<f64>,
         id: Option<i64>,
     ) -> Result<(), Invalid> {
-        let (request, is_judged) =
-            self.with(|it| it.check_request(player, action, aim, time, id))?;
-        match time {
-            Some(time) if is_judged => self.advance_to(player, time),
-            Some(_) => {}
-            None => self.catch_up(),
+        let (request, earlier) = self.with(|it| it.check_request(player, action, aim, time, id))?;
+        match (time, earlier) {
+            (None, _) => self.catch_up(),
+            (_, Some(reach)) => self.deliver(reach),
+            (_, None) => {}
         }
         self.run(|playthrough| playthrough.request_at(player, request, time));
         Ok(())

@@ -1,6 +1,6 @@
 //! Presses and releases: what holds each lane down, and when in the song it happened.
 
-use super::{Event, Host, Id, Player, Playthrough};
+use super::{Event, Host, Id, Player, Playthrough, Reach};
 use crate::Invalid;
 use crate::judge::{Action, Request, micros, seconds};
 use crate::playback::State;
@@ -147,7 +147,7 @@ impl<H: Host> Playthrough<H> {
         })
     }
 
-    /// Gives a request that is in range, not yet dated, and whether the game will judge it.
+    /// Gives a request that is in range, not yet dated, and the delivery that must come before it.
     pub(super) fn check_request(
         &mut self,
         player: Id,
@@ -155,13 +155,17 @@ impl<H: Host> Playthrough<H> {
         aim: Aim,
         time: Option<f64>,
         id: Option<i64>,
-    ) -> Result<(Request, bool), Invalid> {
+    ) -> Result<(Request, Option<Reach>), Invalid> {
         let player = self.require_player(player)?;
         let (lane, note) = self.with_game(player, |_, chart| match aim {
             Aim::Lane(lane) => chart.check_lane(lane).map(|lane| (lane, None)),
             Aim::Note(note) => chart.note(note).map(|it| (it.lane, Some(note as usize))),
         })?;
         Invalid::unless_within("song_time", time.unwrap_or(0.0), TIME_RANGE)?;
+        let is_judged = self.players[player].takes(id);
+        let earlier = time
+            .filter(|_| is_judged)
+            .and_then(|time| self.reach_of(self.players[player].id, time));
         Ok((
             Request {
                 id,
@@ -170,7 +174,7 @@ impl<H: Host> Playthrough<H> {
                 note,
                 time: 0,
             },
-            self.players[player].takes(id),
+            earlier,
         ))
     }
 
@@ -237,14 +241,16 @@ impl<H: Host> Playthrough<H> {
 
     fn request(&mut self, player: usize, mut request: Request, time: f64) {
         self.refresh_game(player);
-        self.game_due(player);
+        let due = self.game_due(player);
         let (lane, time) = (request.lane, micros(time - self.offset_of(player)));
         // A handler may have changed the chart since the lane was checked.
         if self.with_game(player, |_, chart| lane >= chart.lanes()) {
             return;
         }
         if request.moves_lane() && self.players[player].takes(request.id) {
-            self.with_game(player, |game, chart| game.advance(chart, time));
+            if due.is_some_and(|due| due <= time) {
+                self.with_game(player, |game, chart| game.advance(chart, time));
+            }
             self.announce_lane(player, &request.action, lane);
             let is_judged = matches!(request.action, Action::Press | Action::KeyPress);
             self.players[player].last_press = is_judged.then_some((lane, time));

@@ -14,7 +14,7 @@ use crate::playthrough::Song;
 
 const FRAME_SIGNAL: &str = "process_frame";
 /// No signal reports a change of device, so it is looked at this often.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+const BETWEEN_LOOKS: Duration = Duration::from_secs(1);
 
 /// What runs a conductor that is in the tree.
 pub struct Frames {
@@ -64,9 +64,12 @@ impl Conductor {
 
     /// It waits for a frame, because the root is busy while a scene enters the tree.
     fn add_last_node(&mut self) {
-        let root = self.base().get_tree().get_root();
-        let frames = self.frames.as_mut().filter(|it| it.last_node.is_none());
-        if let Some((frames, mut root)) = frames.zip(root)
+        if self
+            .frames
+            .as_ref()
+            .is_some_and(|it| it.last_node.is_none())
+            && let Some(mut root) = self.base().get_tree().get_root()
+            && let Some(frames) = &mut self.frames
             && !Engine::singleton().is_editor_hint()
         {
             let song = self.song.clone();

@@ -6,8 +6,8 @@ use rhythm_core::playthrough::Playthrough;
 use rhythm_core::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
 
 use super::Conductor;
-use crate::playthrough::every_signal;
 use crate::report::OrReport;
+use crate::signals::every_signal;
 
 #[godot_api(secondary)]
 impl Conductor {

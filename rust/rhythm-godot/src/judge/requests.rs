@@ -141,8 +141,12 @@ impl Judge {
         place: &str,
         run: impl FnOnce(&Song, Id) -> Result<T, Invalid>,
     ) -> Option<T> {
-        let mut judge = this.bind_mut();
-        judge.chart_player.require(CHART_PLAYER)?;
+        let judge = this.bind();
+        // Binding it to be changed costs a second system call, so that is left to the rare error.
+        if !judge.chart_player.is_alive() {
+            drop(judge);
+            return this.bind_mut().chart_player.require(CHART_PLAYER).and(None);
+        }
         let (song, id, thread) = (judge.song.clone(), judge.id, check_thread(&*judge));
         drop(judge);
         thread.and_then(|()| run(&song, id)).or_report(place)
