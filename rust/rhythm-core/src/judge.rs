@@ -59,6 +59,19 @@ pub fn seconds(time: Micros) -> f64 {
     time as f64 / 1e6
 }
 
+/// What a game is played under. Any of it can change in mid-play.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Conditions {
+    /// The song's speed.
+    pub rate: f64,
+    /// The beats between which the song repeats.
+    pub loop_beats: Option<[f64; 2]>,
+    /// Whether every note is played perfectly for the player.
+    pub plays_itself: bool,
+    /// The lanes whose notes are the player's.
+    pub lanes: Lanes,
+}
+
 /// One play of a chart. Each call is given the chart as it is by then, with the edits made in play.
 #[derive(Debug, Clone)]
 pub struct Game {
@@ -186,21 +199,34 @@ impl Game {
         }
     }
 
-    /// Whether an act would change anything. A replay takes none but its own.
-    pub fn is_changed_by(&self, act: &Act) -> bool {
-        !self.is_replay
-            && match *act {
-                Act::Rate(rate) => rate != self.windows[PLAIN].rate,
-                Act::Auto(plays_itself) => plays_itself != self.plays_itself,
-                Act::Loop(beats) => beats != self.pending.loop_beats(),
-                Act::Lanes(lanes) => lanes != self.pending.lanes(),
-                _ => true,
-            }
+    /// What it is being played under.
+    pub fn conditions(&self) -> Conditions {
+        Conditions {
+            rate: self.windows[PLAIN].rate,
+            loop_beats: self.pending.loop_beats(),
+            plays_itself: self.plays_itself,
+            lanes: self.pending.lanes(),
+        }
     }
 
-    /// Changes the conditions of play. An edit must already have been made to `chart`.
+    /// Records whichever of the conditions have changed.
+    pub fn set_conditions(&mut self, chart: ChartView, new: Conditions) {
+        let old = self.conditions();
+        let acts = [
+            (new.rate != old.rate).then_some(Act::Rate(new.rate)),
+            (new.loop_beats != old.loop_beats).then_some(Act::Loop(new.loop_beats)),
+            (new.lanes != old.lanes).then_some(Act::Lanes(new.lanes)),
+            (new.plays_itself != old.plays_itself).then_some(Act::Auto(new.plays_itself)),
+        ];
+        acts.into_iter()
+            .flatten()
+            .for_each(|act| self.act(chart, act));
+    }
+
+    /// Does and records an act. An edit must already have been made to `chart`. A replay takes no
+    /// acts but its own.
     pub fn act(&mut self, chart: ChartView, act: Act) {
-        if self.is_changed_by(&act) {
+        if !self.is_replay {
             self.perform(chart, act, None);
         }
     }

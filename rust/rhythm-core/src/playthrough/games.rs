@@ -3,7 +3,7 @@
 use super::event::Queued;
 use super::{Event, Host, Id, Playthrough, Reach};
 use crate::chart::ChartView;
-use crate::judge::{self, Act, Game, Micros, micros};
+use crate::judge::{self, Conditions, Game, Micros, micros};
 
 impl<H: Host> Playthrough<H> {
     /// Lends out a game with the chart that it is judged on, and queues what it decides meanwhile.
@@ -93,7 +93,7 @@ impl<H: Host> Playthrough<H> {
         if let Some(replay) = &player.replay {
             return replay.script.next_due(&mut player.game);
         }
-        if conditions.iter().any(|act| player.game.is_changed_by(act)) {
+        if conditions != player.game.conditions() {
             self.bring_up_to_date(index);
         }
         self.with_game(index, Game::next_due)
@@ -137,17 +137,18 @@ impl<H: Host> Playthrough<H> {
                 let now = game.next_due(chart).map_or(now, |due| now.min(due - 1));
                 game.advance(chart, now);
             }
-            conditions.into_iter().for_each(|act| game.act(chart, act));
+            game.set_conditions(chart, conditions);
         });
     }
 
-    pub(super) fn conditions(&self, player: usize) -> [Act; 4] {
-        [
-            Act::Rate(self.transport.rate()),
-            Act::Loop(self.loop_beats()),
-            Act::Auto(self.players[player].settings.auto_hit),
-            Act::Lanes(self.players[player].settings.lanes),
-        ]
+    pub(super) fn conditions(&self, player: usize) -> Conditions {
+        let settings = &self.players[player].settings;
+        Conditions {
+            rate: self.transport.rate(),
+            loop_beats: self.loop_beats(),
+            plays_itself: settings.auto_hit,
+            lanes: settings.lanes,
+        }
     }
 
     /// No note is missed while a press that would have hit it may still be on its way.

@@ -226,7 +226,7 @@ impl<H: Host> Playthrough<H> {
             if let Some(from) = from {
                 game.act(chart, Act::Skip(from));
             }
-            conditions.into_iter().for_each(|act| game.act(chart, act));
+            game.set_conditions(chart, conditions);
         });
     }
 
