@@ -24,10 +24,12 @@ func _initialize() -> void:
 	print("%-44s %8s %9s" % ["microseconds", "nodes", "GDScript"])
 	for note_count: int in [2_000, 100_000]:
 		_time_last_notes(_dense_chart(note_count), false)
+	_player.note_reached.connect(func(index: int) -> void: _judge.press(index % 4))
+	await _time_frames(_dense_chart(100_000), false)
 	# Only with a handler do the nodes make a RhythmHit, and a game has one.
 	_judge.judged.connect(_on_judged)
 	_time_last_notes(_dense_chart(2_000), true)
-	await _time_frames(_dense_chart(100_000))
+	await _time_frames(_dense_chart(100_000), true)
 	quit()
 
 
@@ -71,12 +73,13 @@ func _time_presses(judge: Node, chart: RhythmChart) -> float:
 
 
 ## Both play the song at once. Each is run by hand, in turn first, and presses each note when due.
-func _time_frames(chart: RhythmChart) -> void:
+func _time_frames(chart: RhythmChart, has_handler: bool) -> void:
 	Engine.max_fps = FPS
 	var song: AudioStream = load("res://songs/paper_comets/paper_comets.ogg")
 	var level := PlainLevel.new(chart)
 	root.add_child(level)
-	level.judged.connect(_on_judged)
+	if has_handler:
+		level.judged.connect(_on_judged)
 	level.play(song)
 	_conductor.stream = song
 	_player.chart = chart
@@ -85,7 +88,6 @@ func _time_frames(chart: RhythmChart) -> void:
 	# The conductor's frame drives the other two nodes.
 	var run_nodes: Callable = process_frame.get_connections().filter(_is_conductors)[0].callable
 	process_frame.disconnect(run_nodes)
-	_player.note_reached.connect(func(index: int) -> void: _judge.press(index % 4))
 	var due: Array[int] = []
 	level.note_reached.connect(due.append)
 	var run_plain := func() -> void:
@@ -103,7 +105,8 @@ func _time_frames(chart: RhythmChart) -> void:
 	assert(_judge.score > 0 and level.score > 0)
 	var stopwatch: float = means.pop_back()
 	means = [means[0] - stopwatch, means[1] - stopwatch]
-	print("%-44s %8.2f %9.2f" % ["a frame at 20 notes a second", means[0], means[1]])
+	var title: String = "a frame at 20 notes a second" + (", with a handler" if has_handler else "")
+	print("%-44s %8.2f %9.2f" % [title, means[0], means[1]])
 	var shares: Array = means.map(func(mean: float) -> float: return mean * FPS / 1e4)
 	print("%-44s %8.3f %9.3f" % (["  as a percentage of a frame at 60 fps"] + shares))
 	print("  after taking off %.2f, which is what timing an empty function gives" % stopwatch)
