@@ -75,6 +75,16 @@ impl<H: Host> Handle<H> {
 
     /// Gives a command and delivers its events. It does nothing if handlers nest without end.
     pub fn run<T>(&self, command: impl FnOnce(&mut Playthrough<H>) -> T) -> Option<T> {
+        if self.nests_too_deep() {
+            return None;
+        }
+        let outcome = self.with(command);
+        self.deliver(Reach::Queued);
+        Some(outcome)
+    }
+
+    /// Says so once, and stays true until the outermost handler has returned.
+    fn nests_too_deep(&self) -> bool {
         if NESTED_HANDLERS.get() >= MOST_NESTED_HANDLERS && !IS_UNWINDING.replace(true) {
             let fault = format!(
                 "Signal handlers nest more than {MOST_NESTED_HANDLERS} deep, so the call is refused: a handler keeps causing its own signal"
@@ -82,12 +92,7 @@ impl<H: Host> Handle<H> {
             let id = self.with(|playthrough| playthrough.id);
             self.host.emit(id, Event::Refused(Invalid(fault)));
         }
-        if IS_UNWINDING.get() {
-            return None;
-        }
-        let outcome = self.with(command);
-        self.deliver(Reach::Queued);
-        Some(outcome)
+        IS_UNWINDING.get()
     }
 
     /// Delivers the events of what has already happened.
@@ -133,7 +138,9 @@ impl<H: Host> Handle<H> {
 
     /// Jumps to a song time, once the handlers have had every result that was decided before it.
     pub fn seek(&self, time: f64) {
-        self.deliver(Reach::BeforeJump);
+        if !self.nests_too_deep() {
+            self.deliver(Reach::BeforeJump);
+        }
         self.run(|playthrough| playthrough.seek(time));
     }
 
@@ -156,8 +163,8 @@ impl<H: Host> Handle<H> {
         let (request, earlier) = self.with(|it| it.check_request(player, action, aim, time, id))?;
         match (time, earlier) {
             (None, _) => self.catch_up(),
-            (_, Some(reach)) => self.deliver(reach),
-            (_, None) => {}
+            (_, Some(reach)) if !self.nests_too_deep() => self.deliver(reach),
+            _ => {}
         }
         self.run(|playthrough| playthrough.request_at(player, request, time));
         Ok(())

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Control, Host, Id, Playthrough};
-use crate::chart::LiveEdit;
+use super::{Control, Host, Id, Player, Playthrough};
+use crate::chart::{Lanes, LiveEdit};
 use crate::judge::{Act, Action, BEFORE_ALL, Replay, ReplayError, Script, micros, seconds};
 
 pub struct Replaying {
@@ -83,10 +83,12 @@ impl<H: Host> Playthrough<H> {
         }
     }
 
-    /// The replay that the song follows: the first, unless someone is playing.
+    /// The replay that the song follows: the first, unless someone is playing. An opponent, who
+    /// plays some lanes by itself, belongs to the recorded game and is no one.
     fn leader(&self) -> Option<usize> {
         let mut players = self.players.iter();
-        let has_live_player = players.any(|it| it.replay.is_none() && !it.settings.auto_hit);
+        let is_opponent = |it: &Player| it.settings.auto_hit && it.settings.lanes != Lanes::ALL;
+        let has_live_player = players.any(|it| it.replay.is_none() && !is_opponent(it));
         let first = self.players.iter().position(|it| it.replay.is_some());
         first.filter(|_| !has_live_player)
     }

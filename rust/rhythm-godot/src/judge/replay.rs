@@ -21,8 +21,8 @@ impl Judge {
     /// [method reset] or the next song. It starts no audio: call [method ChartPlayer.play] just
     /// before or after it.
     ///
-    /// The song takes the recording's rate and follows its jumps, unless another Judge is being
-    /// played on it: beside a player, a replay is a ghost that changes nothing.
+    /// The song takes the recording's rate and follows its jumps, unless another Judge is on it
+    /// that is no opponent (see [member lanes]): the replay is then a ghost, and changes nothing.
     ///
     /// Returns `false`, with an error, if the recording is of another chart.
     #[func]

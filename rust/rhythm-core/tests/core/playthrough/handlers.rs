@@ -1,6 +1,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rhythm_core::playthrough::{Control, Event, Start};
+use rhythm_core::judge::Action;
+use rhythm_core::playthrough::{Aim, Control, Event, Start};
 
 use super::{level, story};
 use crate::playback::rig::*;
@@ -64,4 +65,19 @@ fn a_handler_that_keeps_causing_its_own_event_is_refused_once() {
         assert_eq!(story(&rig, &[SONG]), "refused");
         assert!(rig.time() > 0.5);
     }
+}
+
+#[test]
+fn a_handler_that_presses_ever_further_ahead_is_refused_before_the_stack_runs_out() {
+    let notes: Vec<_> = (0..20_000).map(|beat| (f64::from(beat), 0, 0.0)).collect();
+    let rig = level(&notes);
+    let press =
+        |song: &Song, time| song.request(PLAYER, Action::Press, Aim::Lane(1), Some(time), None);
+    rig.handle(move |song, _, event| {
+        if let Event::Judged { hit, .. } = event {
+            press(song, hit.note.unwrap() as f64 / 2.0 + 0.75).unwrap();
+        }
+    });
+    press(&rig.song, 0.25).unwrap();
+    assert_eq!(story(&rig, &[SONG]), "refused");
 }
