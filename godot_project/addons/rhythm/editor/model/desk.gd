@@ -30,6 +30,8 @@ const SAME_BEAT: float = 1e-6
 var document: Document
 var draft: RhythmChartDraft
 var song := Song.new()
+## The rules of the open level's Judge, or null.
+var rules: RhythmRules
 ## In beats.
 var cursor: float = 0.0
 var lane: int = 0
