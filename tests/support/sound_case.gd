@@ -49,3 +49,18 @@ func heard_levels():
 		if count == roundi(0.02 * AudioServer.get_mix_rate()) and level != 0.0:
 			levels.append(roundi(level * 100))
 	return levels
+
+
+## Audio of these 16-bit samples. It is stereo if it has a [param right] channel too.
+func wave(samples, rate = int(AudioServer.get_mix_rate()), right = null):
+	var stream = AudioStreamWAV.new()
+	stream.format = AudioStreamWAV.FORMAT_16_BITS
+	stream.mix_rate = rate
+	stream.stereo = right != null
+	var data = StreamPeerBuffer.new()
+	for frame in samples.size():
+		data.put_16(int(samples[frame]))
+		if right:
+			data.put_16(int(right[frame]))
+	stream.data = data.data_array
+	return stream

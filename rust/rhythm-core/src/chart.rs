@@ -11,7 +11,7 @@ mod shape;
 mod shift;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Invalid;
 use crate::tempo::{Addition, BEAT_RANGE, TIME_RANGE, TempoMap};
@@ -246,6 +246,15 @@ impl Chart {
         let index = self.cues.partition_point(|other| other.beat <= cue.beat);
         self.cues.insert(index, cue);
         Ok(())
+    }
+
+    /// The sounds that its notes and cues name, and that its bank lacks.
+    pub fn unlisted_sounds(&self) -> BTreeSet<&str> {
+        let of_cues = self.cues.iter().map(|cue| cue.sound.as_str());
+        let named = self.notes.iter().map(Note::sound).chain(of_cues);
+        named
+            .filter(|name| !name.is_empty() && !self.info.sounds.contains_key(*name))
+            .collect()
     }
 
     /// Takes out the cue at an index that a script gave.

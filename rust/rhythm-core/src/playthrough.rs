@@ -19,6 +19,7 @@ mod player;
 mod replays;
 mod scripting;
 mod song;
+mod sounds;
 mod tempo;
 
 use std::collections::VecDeque;
@@ -30,6 +31,7 @@ use event::Queued;
 use follow::Follow;
 use order::{Heard, Reach};
 use pauses::Pauses;
+use sounds::Faders;
 
 pub use charts::{ChartSupply, LiveChart};
 pub use clicks::SongSettings;
@@ -39,6 +41,7 @@ pub use handle::Handle;
 pub use lanes::{Aim, Control};
 pub use pauses::Start;
 pub use player::{Player, PlayerSettings, RulesSupply};
+pub use sounds::SoundSupply;
 
 /// The caller's name for the song, a chart or a player. Each event says whose it is.
 pub type Id = i64;
@@ -77,6 +80,7 @@ pub struct Playthrough<H: Host> {
     transport: Transport<H::Source>,
     /// The speed that the game chose. A replay may play the song at another.
     chosen_rate: f64,
+    faders: Faders,
     ticks: Ticks,
     charts: Vec<LiveChart>,
     players: Vec<Player>,
@@ -103,6 +107,7 @@ impl<H: Host> Playthrough<H> {
             id,
             transport: Transport::default(),
             chosen_rate: 1.0,
+            faders: Faders::new(),
             ticks: Ticks::default(),
             charts: Vec::new(),
             players: Vec::new(),

@@ -1,11 +1,13 @@
 //! Joins the core's mixer to Godot's audio server and streams.
 
+mod playback;
 mod song;
 mod sounds;
 mod tap;
 
-pub use song::{SongSource, read_ahead};
-pub use sounds::SoundCache;
+pub use playback::read_ahead;
+pub use song::{Music, SongSource, check_playable};
+pub use sounds::{SoundCache, sound_supply};
 pub use tap::{Tap, wait_for_last_mix};
 
 use godot::classes::Time;

@@ -224,6 +224,7 @@ impl ChartPlayer {
         let has_audio = stream.is_some() || !chart.bind().core().info.audio.is_empty();
         let mut conductor = conductor.bind_mut();
         conductor.load_music(stream, has_audio);
+        conductor.load_stems(Vec::new());
         let (id, music) = (self.id, conductor.music());
         Some(move |song: &mut Playthrough<Godot>| song.play_chart(id, music, from, start))
     }

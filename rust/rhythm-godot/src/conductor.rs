@@ -4,6 +4,7 @@ mod controls;
 mod device;
 mod follow;
 mod frames;
+mod music;
 mod tempo;
 
 use godot::classes::notify::NodeNotification;
@@ -17,12 +18,14 @@ use rhythm_core::tempo::{TempoChange, TempoMap};
 
 use crate::audio::{SoundCache, Tap};
 use crate::chart::check_meter;
+use crate::data::ScriptDictionary;
 use crate::link::Link;
 use crate::playthrough::{Godot, Song, id_of, wake};
 use crate::report::{self, OrReport};
 use device::Device;
 use follow::FollowedPlayer;
 use frames::Frames;
+use music::OfChart;
 
 /// Plays the music, and knows which moment of it the player is hearing.
 ///
@@ -40,9 +43,14 @@ pub struct Conductor {
     #[export]
     #[var(get, set)]
     stream: Option<Gd<AudioStream>>,
+    /// More tracks of the music, by name, such as `{"vocals": stream}`. They play in step with
+    /// [member stream] from the next [method play], and each has a [method set_stem_volume]. A
+    /// chart's stems are added to them.
+    #[var(get, set, usage_flags = [DEFAULT], hint = TYPE_STRING, hint_string = "4:;24/17:AudioStream")]
+    stems: PhantomVar<ScriptDictionary>,
     /// Your own player to keep time with, in place of [member stream]. Starting, pausing, seeking
-    /// or stopping either node does the same to the other. Only [member stream] loops and resumes
-    /// on the exact sample.
+    /// or stopping either node does the same to the other. Only [member stream] loops, jumps and
+    /// resumes on the exact sample, has [member stems] and can [member keep_pitch].
     #[export]
     #[var(rename = follow, get = get_follow, set = set_follow)]
     follow_property: PhantomVar<Option<Gd<AudioStreamPlayer>>>,
@@ -75,10 +83,16 @@ pub struct Conductor {
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(get, set)]
     lead_in: PhantomVar<f64>,
-    /// The song's speed, from 0.05 to 8. Its pitch changes with it.
+    /// The song's speed, from 0.05 to 8. Its pitch changes with it, unless [member keep_pitch] is on.
     #[export(range = (0.25, 2.0, 0.01, or_greater, or_less))]
     #[var(get, set)]
     rate: PhantomVar<f64>,
+    /// Keeps the music's pitch at any [member rate] up to 4, as a practice mode wants. It costs
+    /// about a tenth of a core, and a change of a stem's volume is heard some 0.2 s later. Turning
+    /// it on or off in mid-song leaves a short gap.
+    #[export]
+    #[var(get, set)]
+    keep_pitch: PhantomVar<bool>,
     /// How much later than the picture the sound arrives, in real seconds. Raising it makes the
     /// song time, and so the notes, later. A [Calibrator] measures it.
     #[export(range = (-0.2, 0.8, 0.001, or_greater, or_less, suffix = "s"))]
@@ -88,7 +102,7 @@ pub struct Conductor {
     #[export]
     #[init(val = true)]
     pub pause_on_focus_loss: bool,
-    /// The volume of [member stream], the metronome and scheduled sounds.
+    /// The volume of [member stream], the stems, the metronome and the sounds.
     #[export(range = (-80.0, 24.0, 0.1, suffix = "dB"))]
     #[var(set)]
     volume_db: f64,
@@ -100,8 +114,8 @@ pub struct Conductor {
 
     #[init(val = Song::new(Godot, id_of(&base.to_init_gd())))]
     pub song: Song,
-    /// The stream that a chart last brought.
-    music_of_chart: Option<InstanceId>,
+    stem_table: ScriptDictionary,
+    of_chart: OfChart,
     sounds: SoundCache,
     follow: Link<AudioStreamPlayer>,
     tap: Option<Tap>,
@@ -182,6 +196,9 @@ impl Conductor {
     /// The loop of [method set_loop] was heard to go back to its start.
     #[signal]
     fn looped();
+    /// The jump of [method jump_at] was heard.
+    #[signal]
+    fn jumped();
     /// The end of the stream was heard. The clock runs on until [method stop].
     #[signal]
     fn finished();
@@ -212,6 +229,16 @@ impl Conductor {
     pub fn set_stream(&mut self, stream: Option<Gd<AudioStream>>) {
         self.stream = stream;
         self.base_mut().update_configuration_warnings();
+    }
+
+    #[func]
+    fn get_stems(&self) -> ScriptDictionary {
+        self.stem_table.clone()
+    }
+
+    #[func]
+    fn set_stems(&mut self, stems: ScriptDictionary) {
+        self.stem_table = stems;
     }
 
     #[func]
@@ -304,6 +331,16 @@ impl Conductor {
         self.song
             .with(|song| song.set_rate(rate))
             .or_report("Conductor");
+    }
+
+    #[func]
+    fn get_keep_pitch(&self) -> bool {
+        self.song.with(|song| song.transport().keeps_pitch())
+    }
+
+    #[func]
+    fn set_keep_pitch(&mut self, keeps_pitch: bool) {
+        self.song.with(|song| song.set_keeps_pitch(keeps_pitch));
     }
 
     #[func]

@@ -15,6 +15,7 @@ use rhythm_core::judge::Score;
 use rhythm_core::playthrough::{Id, PlayerSettings, RulesSupply};
 use rhythm_core::rules::Rules;
 
+use crate::audio::sound_supply;
 use crate::chart_player::ChartPlayer;
 use crate::data::ScriptArray;
 use crate::hit::RhythmHit;
@@ -80,6 +81,11 @@ pub struct Judge {
     #[export]
     #[var(get, set)]
     auto_hit: PhantomVar<bool>,
+    /// The name of a stem that a miss mutes and the next hit brings back, such as `"vocals"`. See
+    /// [member Conductor.stems].
+    #[export]
+    #[var(set)]
+    stem: GString,
 
     /// The points so far. Read-only.
     #[var(get, no_set)]
@@ -201,6 +207,12 @@ impl Judge {
     }
 
     #[func]
+    fn set_stem(&mut self, stem: GString) {
+        self.stem = stem;
+        self.send_answers();
+    }
+
+    #[func]
     pub fn get_chart_player(&self) -> Option<Gd<ChartPlayer>> {
         self.chart_player.get()
     }
@@ -216,6 +228,7 @@ impl Judge {
             let (settings, rules) = (settings.unwrap_or_default(), self.rules_supply());
             song.with(|song| song.add_player(self.id, chart, settings, rules));
             self.song = song;
+            self.send_answers();
         }
         self.chart_player.set(player);
         self.base_mut().update_configuration_warnings();
@@ -226,6 +239,7 @@ impl Judge {
         self.rules = rules;
         self.song
             .with(|song| song.set_rules(self.id, self.rules_supply()));
+        self.send_answers();
         self.base_mut().update_configuration_warnings();
     }
 
@@ -325,6 +339,19 @@ impl Judge {
         self.song
             .with(|song| song.player(self.id).map(|it| act(&mut it.settings)))
             .unwrap_or_default()
+    }
+
+    /// Tells the song how to answer this player's results.
+    fn send_answers(&self) {
+        let kinds = self.rules.as_ref().map(id_of).map(|rules| {
+            sound_supply("the sound of the kind", move |kind| {
+                let rules = object_of::<RhythmRules>(rules);
+                let kind = rules.and_then(|rules| rules.bind().get_kind(kind.into()));
+                Ok(kind.and_then(|kind| kind.bind().sound.clone()))
+            })
+        });
+        self.song
+            .with(|song| song.set_answers(self.id, self.stem.to_string(), kinds));
     }
 
     fn rules_supply(&self) -> RulesSupply {

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::playthrough::{Event, Handle, Host, Id};
 
-use crate::audio::{SongSource, system_time};
+use crate::audio::{Music, system_time};
 use crate::{input, signals};
 
 /// A node's way to the playthrough that it is part of.
@@ -19,7 +19,7 @@ pub type Song = Handle<Godot>;
 pub struct Godot;
 
 impl Host for Godot {
-    type Source = SongSource;
+    type Source = Music;
 
     fn system_time(&self) -> f64 {
         system_time(&Time::singleton())

@@ -35,6 +35,7 @@ pub fn emit(owner: Id, event: Event) {
         },
         Event::Seeked(_) => "seeked",
         Event::Looped => "looped",
+        Event::Jumped => "jumped",
         Event::SongFinished | Event::ChartFinished | Event::GameFinished => "finished",
         Event::Paused => "paused",
         Event::Resumed => "resumed",

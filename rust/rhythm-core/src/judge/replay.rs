@@ -117,6 +117,8 @@ pub enum Act {
     Loop(Option<[f64; 2]>),
     /// The loop went back to its start.
     Wrap,
+    /// The song reached the first beat, and went on from the second.
+    Jump([f64; 2]),
     /// The chart changed.
     Edit(LiveEdit),
 }
@@ -135,12 +137,21 @@ impl Act {
 
     /// Whether notes can be pending after it when none was before.
     pub(super) fn can_add_notes(&self) -> bool {
+        match self {
+            Self::Jump([at, to]) => to < at,
+            Self::Rewind(_)
+            | Self::Lanes(_)
+            | Self::Loop(Some(_))
+            | Self::Edit(LiveEdit::Append { .. }) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the song went on from another time.
+    pub fn moves_song(&self) -> bool {
         matches!(
             self,
-            Self::Rewind(_)
-                | Self::Lanes(_)
-                | Self::Loop(Some(_))
-                | Self::Edit(LiveEdit::Append { .. })
+            Self::Skip(_) | Self::Rewind(_) | Self::Wrap | Self::Jump(_)
         )
     }
 }
@@ -174,6 +185,9 @@ impl Step {
             } => Invalid::unless_within("tier", tier, 0..=rules.tiers.len() - 1).map(drop),
             Act::Skip(time) | Act::Rewind(time) => check_time("its time", time),
             Act::Rate(rate) => Invalid::unless_within("rate", rate, RATE_RANGE).map(drop),
+            Act::Jump(beats) => beats.into_iter().try_for_each(|beat| {
+                Invalid::unless_within("the jump's beat", beat, BEAT_RANGE).map(drop)
+            }),
             Act::Loop(Some([from, to])) => {
                 Invalid::unless_within("the loop's start", from, *BEAT_RANGE.start()..=to)
                     .and(Invalid::unless_within("the loop's end", to, BEAT_RANGE))
@@ -232,7 +246,7 @@ impl Replay {
         let step_counts_beats = |step: &Step| {
             matches!(
                 step.act,
-                Act::Edit(_) | Act::Loop(Some(_)) | Act::Beat { .. }
+                Act::Edit(_) | Act::Loop(Some(_)) | Act::Beat { .. } | Act::Jump(_)
             )
         };
         let counts_beats = game.steps.iter().any(step_counts_beats)

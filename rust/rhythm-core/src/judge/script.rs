@@ -42,6 +42,19 @@ impl Script {
         rates.last().unwrap_or(1.0)
     }
 
+    /// The act that comes next.
+    pub fn next_act(&self) -> Option<&Act> {
+        self.steps.front().map(|step| &step.act)
+    }
+
+    /// The beats of the jump that comes next, unless the song moves in another way before it.
+    pub fn next_jump(&self) -> Option<[f64; 2]> {
+        match self.steps.iter().find(|step| step.act.moves_song())?.act {
+            Act::Jump(beats) => Some(beats),
+            _ => None,
+        }
+    }
+
     /// When [`step`](Self::step) next has something to do.
     pub fn next_due(&self, game: &mut Game) -> Option<Micros> {
         let act = self.steps.front().map(|step| step.at);

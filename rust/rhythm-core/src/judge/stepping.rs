@@ -2,7 +2,7 @@
 
 use super::replay::Step;
 use super::windows::Windows;
-use super::{Act, Action, BEFORE_ALL, Event, Game, Micros, Request};
+use super::{Act, Action, BEFORE_ALL, Event, Game, Micros, Request, micros};
 use crate::chart::ChartView;
 
 impl Game {
@@ -79,7 +79,12 @@ impl Game {
         };
         if matches!(
             act,
-            Act::Rate(_) | Act::Skip(_) | Act::Rewind(_) | Act::Loop(_) | Act::Lanes(_)
+            Act::Rate(_)
+                | Act::Skip(_)
+                | Act::Jump(_)
+                | Act::Rewind(_)
+                | Act::Loop(_)
+                | Act::Lanes(_)
         ) {
             self.finish_doubles();
         }
@@ -116,12 +121,13 @@ impl Game {
             Act::Rate(rate) => self.set_rate(rate),
             Act::Auto(plays_itself) => self.plays_itself = plays_itself,
             Act::Lanes(lanes) => self.pending.set_lanes(chart, lanes, now),
-            Act::Skip(time) => {
-                self.pending.skip_to(chart, time);
-                self.skip_holds_to(time);
-            }
+            Act::Skip(time) => self.skip_to(chart, time),
             Act::Rewind(time) => self.rewind_to(chart, time),
             Act::Loop(beats) => self.pending.set_loop(chart, beats, now),
+            Act::Jump([at, to]) => match micros(chart.tempo.beat_to_time(to)) {
+                time if to < at => self.rewind_to(chart, time),
+                time => self.skip_to(chart, time),
+            },
             Act::Wrap => self.wrap(chart),
             Act::Edit(_) => self.pending.retime(chart),
         }
@@ -140,6 +146,11 @@ impl Game {
             .iter()
             .map(|kind| Windows::new(&self.rules, kind, rate))
             .collect();
+    }
+
+    fn skip_to(&mut self, chart: ChartView, time: Micros) {
+        self.pending.skip_to(chart, time);
+        self.skip_holds_to(time);
     }
 
     fn rewind_to(&mut self, chart: ChartView, time: Micros) {

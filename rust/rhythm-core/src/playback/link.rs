@@ -7,25 +7,29 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rtrb::{Consumer, Producer, PushError, RingBuffer};
 
+use super::deck::Deck;
 use super::sounds::{Samples, Sound};
-use super::timeline::Segment;
+use super::timeline::{Cut, Segment};
+use super::voices::Voice;
 use crate::clock::Mix;
 
 pub const MOST_PRELOADS: usize = 16;
 
-/// A stretch of song time to repeat. Each has a new serial, so that stale preloads can be told.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Loop {
-    pub serial: u32,
-    pub start: f64,
-    pub end: f64,
+/// A song that is open at a loop's start, with the loop's serial.
+pub type Preload<S> = (u32, Deck<S>);
+
+/// A sound to play in the next block.
+pub struct Prompt {
+    pub voice: Voice,
+    /// Whether it pauses and stops with the song, if that is running.
+    pub is_of_song: bool,
 }
 
 pub enum Command<S> {
-    /// Readies a song at `time`, standing still.
+    /// Readies a song at `time`, standing still and with no jump to come.
     Load {
         take: u32,
-        song: Option<S>,
+        song: Option<Deck<S>>,
         time: f64,
     },
     /// Lets it run, so that `run_time` sounds at `output_time` or as soon after as can be.
@@ -42,9 +46,15 @@ pub enum Command<S> {
     Halt,
     Rate(f64),
     Nudge(f64),
+    /// Each loop has a new serial, so that stale preloads can be told.
     Loop {
         serial: u32,
-        looped: Option<Loop>,
+        cut: Option<Cut>,
+    },
+    /// `song` is open where the jump lands.
+    Jump {
+        cut: Cut,
+        song: Option<Deck<S>>,
     },
     Sounds(Vec<Sound>),
 }
@@ -64,7 +74,7 @@ pub enum Report {
 /// What the mixer has finished with, and must not free.
 #[expect(dead_code, reason = "the fields are only there to be dropped")]
 pub enum Garbage<S> {
-    Song(S),
+    Song(Deck<S>),
     Sounds(Vec<Sound>),
     Samples(Samples),
 }
@@ -86,6 +96,12 @@ impl MixedUntil {
 pub struct Bin<S>(Producer<Garbage<S>>);
 
 impl<S> Bin<S> {
+    pub fn discard_song(&mut self, song: Option<Deck<S>>) {
+        if let Some(song) = song {
+            self.discard(Garbage::Song(song));
+        }
+    }
+
     pub fn discard(&mut self, garbage: Garbage<S>) {
         if let Err(PushError::Full(garbage)) = self.0.push(garbage) {
             // The game has hung. A leak harms it less than a gap in the sound.
@@ -96,7 +112,8 @@ impl<S> Bin<S> {
 
 pub struct MixerEnd<S> {
     pub commands: Consumer<Command<S>>,
-    pub preloads: Consumer<(u32, S)>,
+    pub preloads: Consumer<Preload<S>>,
+    pub prompts: Consumer<Prompt>,
     pub mixes: Producer<Mix>,
     pub reports: Producer<Report>,
     pub bin: Bin<S>,
@@ -108,7 +125,8 @@ pub struct TransportEnd<S> {
     /// What did not fit in the queue, as happens when the device has stopped.
     backlog: VecDeque<Command<S>>,
     garbage: Consumer<Garbage<S>>,
-    pub preloads: Producer<(u32, S)>,
+    pub preloads: Producer<Preload<S>>,
+    pub prompts: Producer<Prompt>,
     pub mixes: Consumer<Mix>,
     pub reports: Consumer<Report>,
     pub mixed_until: MixedUntil,
@@ -138,14 +156,16 @@ pub fn pair<S>() -> (TransportEnd<S>, MixerEnd<S>) {
     let (mixes, reports, garbage) = (
         RingBuffer::new(1024),
         RingBuffer::new(1024),
-        RingBuffer::new(2048),
+        RingBuffer::new(8192),
     );
+    let prompts = RingBuffer::new(1024);
     let mixed_until = MixedUntil::default();
     let transport = TransportEnd {
         commands: commands.0,
         backlog: VecDeque::new(),
         garbage: garbage.1,
         preloads: preloads.0,
+        prompts: prompts.0,
         mixes: mixes.1,
         reports: reports.1,
         mixed_until: mixed_until.clone(),
@@ -153,6 +173,7 @@ pub fn pair<S>() -> (TransportEnd<S>, MixerEnd<S>) {
     let mixer = MixerEnd {
         commands: commands.1,
         preloads: preloads.1,
+        prompts: prompts.1,
         mixes: mixes.0,
         reports: reports.0,
         bin: Bin(garbage.0),

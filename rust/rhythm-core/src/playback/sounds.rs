@@ -1,12 +1,13 @@
-//! Scheduled sounds and the metronome, placed on the exact frame.
+//! Scheduled sounds, a chart's cues and the metronome, placed on the exact frame.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::link::{Bin, Garbage, Loop};
-use super::voice::Voice;
-use super::{Frame, Song};
+use super::Frame;
+use super::link::{Bin, Garbage};
+use super::playhead::Playhead;
+use super::voices::{Voice, Voices};
 use crate::judge::{Micros, micros};
 use crate::schedule::Ticker;
 use crate::synth;
@@ -20,17 +21,49 @@ const HORIZON: f64 = 16.0;
 /// A sound that was scheduled too late by no more than this is played at once.
 const LATEST: f64 = 0.25;
 const MOST_IN_HORIZON: usize = 8192;
-const MOST_AT_ONCE: usize = 64;
+/// A sound of more seconds than this is a stretch of the music, which follows a cut.
+const LONGEST_HIT: f64 = 2.0;
 
 #[derive(Debug, Clone)]
 pub struct Sound {
     time: f64,
     gain: f32,
     samples: Samples,
+    is_backing: bool,
     /// Rises with each one scheduled, which tells the mixer what is new to it.
     serial: u64,
     /// The serial of the latest request for it.
     request: u64,
+}
+
+impl Sound {
+    fn new(samples: &Samples, time: f64, mix_rate: f64) -> Self {
+        Self {
+            time,
+            gain: 1.0,
+            samples: Arc::clone(samples),
+            is_backing: samples.len() as f64 > LONGEST_HIT * mix_rate,
+            serial: 0,
+            request: 0,
+        }
+    }
+
+    fn voice(&self, position: i64) -> Voice {
+        Voice {
+            samples: Arc::clone(&self.samples),
+            gain: self.gain,
+            position,
+            is_backing: self.is_backing,
+        }
+    }
+}
+
+/// How the song is being played.
+#[derive(Clone, Copy)]
+pub struct Pace<'a> {
+    pub tempo: &'a TempoMap,
+    pub rate: f64,
+    pub mix_rate: f64,
 }
 
 /// The game's list of all the sounds, of which the mixer gets the near ones.
@@ -41,6 +74,10 @@ pub struct SoundList {
     serial: u64,
     /// The requests up to this serial were for the song under way.
     claimed: u64,
+    /// The sounds of the charts' cues, by beat.
+    cued: Vec<(f64, Samples)>,
+    /// The frames of the longest of all these.
+    longest: usize,
     /// For an ordinary beat, and for the first of a bar.
     clicks: Option<[Samples; 2]>,
     /// The song time around which the mixer's list is up to date.
@@ -48,8 +85,9 @@ pub struct SoundList {
 }
 
 impl SoundList {
-    pub fn add(&mut self, samples: Samples, time: f64, gain: f32) {
+    pub fn add(&mut self, samples: Samples, time: f64, gain: f32, mix_rate: f64) {
         self.serial += 1;
+        self.longest = self.longest.max(samples.len());
         let key = (micros(time), samples.as_ptr().addr());
         let serial = self
             .sounds
@@ -58,13 +96,22 @@ impl SoundList {
         self.sounds.insert(
             key,
             Sound {
-                time,
                 gain,
-                samples,
                 serial,
                 request: self.serial,
+                ..Sound::new(&samples, time, mix_rate)
             },
         );
+        self.outdate();
+    }
+
+    pub fn set_cued(&mut self, mut cued: Vec<(f64, Samples)>) {
+        cued.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.as_ptr().cmp(&b.1.as_ptr())));
+        // Two players' copies of one chart have the same cues.
+        cued.dedup_by(|a, b| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1));
+        let lengths = cued.iter().map(|(_, samples)| samples.len());
+        self.longest = lengths.fold(self.longest, usize::max);
+        self.cued = cued;
         self.outdate();
     }
 
@@ -102,12 +149,13 @@ impl SoundList {
         self.sent_at = None;
     }
 
-    /// A new list for the mixer, if its last one will not do from `time` on.
+    /// A new list for the mixer, if its last one will not do from `time` on. `landings` are the
+    /// times to which the song may be cut.
     pub fn update(
         &mut self,
         time: f64,
-        tempo: &TempoMap,
-        looped: Option<Loop>,
+        landings: impl Iterator<Item = f64>,
+        pace: Pace,
     ) -> Option<Vec<Sound>> {
         if self
             .sent_at
@@ -116,128 +164,111 @@ impl SoundList {
             return None;
         }
         self.sent_at = Some(time);
-        let ahead = time - LATEST..time + HORIZON;
-        let again = looped.map(|looped| looped.start..(looped.start + HORIZON).min(ahead.start));
-        let spans = again
-            .into_iter()
-            .chain([ahead])
-            .filter(|span| !span.is_empty());
-        let mut near: Vec<Sound> = spans.flat_map(|span| self.within(span, tempo)).collect();
+        let mut starts: Vec<f64> = landings.chain([time]).collect();
+        starts.sort_by(f64::total_cmp);
+        let (mut near, mut covered) = (Vec::new(), f64::MIN);
+        for start in starts {
+            let span = covered.max(start - LATEST)..start + HORIZON;
+            let length = |frames: usize| frames as f64 * pace.rate / pace.mix_rate;
+            let before = covered.max(start - length(self.longest))..span.start;
+            let is_ringing = |sound: &Sound| sound.time + length(sound.samples.len()) > start;
+            near.extend(self.within(before, pace).filter(is_ringing));
+            near.extend(self.within(span.clone(), pace).take(MOST_IN_HORIZON));
+            near.extend(self.clicks_within(span.clone(), pace).take(MOST_IN_HORIZON));
+            covered = span.end;
+        }
         near.sort_by(|a, b| a.time.total_cmp(&b.time));
         Some(near)
     }
 
-    fn within(&self, span: Range<f64>, tempo: &TempoMap) -> Vec<Sound> {
-        let scheduled = self
-            .sounds
-            .range((micros(span.start), 0)..(micros(span.end), 0));
-        let mut sounds: Vec<Sound> = scheduled
-            .map(|(_, sound)| sound.clone())
-            .take(MOST_IN_HORIZON)
-            .collect();
-        if let Some(clicks) = &self.clicks {
+    fn within(&self, span: Range<f64>, pace: Pace) -> impl Iterator<Item = Sound> {
+        let [start, end] = [span.start, span.end.max(span.start)];
+        let scheduled = self.sounds.range((micros(start), 0)..(micros(end), 0));
+        let time_of = move |beat: &f64| pace.tempo.beat_to_time(*beat);
+        let place = |time| self.cued.partition_point(|(beat, _)| time_of(beat) < time);
+        let cued = self.cued[place(start)..place(end)].iter();
+        cued.map(move |(beat, samples)| Sound::new(samples, time_of(beat), pace.mix_rate))
+            .chain(scheduled.map(|(_, sound)| sound.clone()))
+    }
+
+    fn clicks_within(&self, span: Range<f64>, pace: Pace) -> impl Iterator<Item = Sound> {
+        let Pace {
+            tempo, mix_rate, ..
+        } = pace;
+        self.clicks.iter().flat_map(move |clicks| {
             let [first, end] =
                 [span.start, span.end].map(|time| Ticker::Beat.first_from(tempo, time));
-            sounds.extend((first..end).take(MOST_IN_HORIZON).map(|beat| Sound {
-                time: tempo.beat_to_time(beat as f64),
-                gain: 1.0,
-                samples: Arc::clone(&clicks[usize::from(tempo.starts_bar(beat as f64))]),
-                serial: 0,
-                request: 0,
-            }));
-        }
-        sounds
+            (first..end).map(move |beat| {
+                let click = &clicks[usize::from(tempo.starts_bar(beat as f64))];
+                Sound::new(click, tempo.beat_to_time(beat as f64), mix_rate)
+            })
+        })
     }
 }
 
-struct Sounding {
-    samples: Samples,
-    gain: f32,
-    /// Negative before it begins.
-    position: i64,
+/// Which of the sounds that began before the playhead are joined part of the way through.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Join {
+    #[default]
+    None,
+    Backing,
+    All,
 }
 
 /// The audio thread's half.
+#[derive(Default)]
 pub struct SoundMixer {
+    pub voices: Voices,
     /// By time.
     near: Vec<Sound>,
     newest: u64,
-    sounding: Vec<Sounding>,
-}
-
-impl Default for SoundMixer {
-    fn default() -> Self {
-        Self {
-            near: Vec::new(),
-            newest: 0,
-            sounding: Vec::with_capacity(MOST_AT_ONCE),
-        }
-    }
+    join: Join,
 }
 
 impl SoundMixer {
-    pub fn replace<S: Song>(&mut self, near: Vec<Sound>, voice: &Voice<S>, bin: &mut Bin<S>) {
-        let recent = voice.loaded_at.max(voice.time() - LATEST);
+    pub fn replace<S>(&mut self, near: Vec<Sound>, head: &Playhead, bin: &mut Bin<S>) {
+        let recent = head.began_at.max(head.time() - LATEST);
         let known = self.newest;
         for sound in near.iter().filter(|sound| sound.serial > known) {
             self.newest = self.newest.max(sound.serial);
-            if sound.time >= recent && voice.frames_until(sound.time) < 0 {
-                start_sound(&mut self.sounding, sound, 0, bin);
+            if sound.time >= recent && head.frames_until(sound.time) < 0 {
+                self.voices.start(sound.voice(0), bin);
             }
         }
         bin.discard(Garbage::Sounds(std::mem::replace(&mut self.near, near)));
     }
 
-    pub fn silence<S>(&mut self, bin: &mut Bin<S>) {
-        self.sounding
-            .drain(..)
-            .for_each(|sounding| bin.discard(Garbage::Samples(sounding.samples)));
+    /// Follows a start or a seek.
+    pub fn begin<S>(&mut self, bin: &mut Bin<S>) {
+        self.voices.end(|_| true, bin);
+        self.join = Join::All;
     }
 
-    /// Adds to the frames that `voice` is about to pass.
-    pub fn mix<S: Song>(&mut self, out: &mut [Frame], voice: &Voice<S>, bin: &mut Bin<S>) {
-        let length = out.len() as i64;
-        let passed = self
-            .near
-            .partition_point(|sound| voice.frames_until(sound.time) < 0);
-        for sound in self.near[passed..]
-            .iter()
-            .take_while(|sound| voice.frames_until(sound.time) < length)
-        {
-            start_sound(
-                &mut self.sounding,
-                sound,
-                voice.frames_until(sound.time),
-                bin,
-            );
-        }
-        for sounding in &mut self.sounding {
-            let frames = out.iter_mut().skip((-sounding.position).max(0) as usize);
-            for (frame, sample) in frames.zip(
-                sounding
-                    .samples
-                    .iter()
-                    .skip(sounding.position.max(0) as usize),
-            ) {
-                *frame = [0, 1].map(|side| frame[side] + sample[side] * sounding.gain);
+    /// Follows a jump or a loop.
+    pub fn cut<S>(&mut self, bin: &mut Bin<S>) {
+        self.voices.end(|voice| voice.is_backing, bin);
+        self.join = self.join.max(Join::Backing);
+    }
+
+    /// Adds to the frames that `head` is about to pass.
+    pub fn mix<S>(&mut self, out: &mut [Frame], head: &Playhead, bin: &mut Bin<S>) {
+        let join = std::mem::take(&mut self.join);
+        let first = match join {
+            Join::None => self
+                .near
+                .partition_point(|sound| head.frames_until(sound.time) < 0),
+            _ => 0,
+        };
+        for sound in &self.near[first..] {
+            let position = -head.frames_until(sound.time);
+            if position <= -(out.len() as i64) {
+                break;
             }
-            sounding.position += length;
+            let is_joined = join == Join::All || sound.is_backing;
+            if position <= 0 || (is_joined && position < sound.samples.len() as i64) {
+                self.voices.start(sound.voice(position), bin);
+            }
         }
-        for ended in self.sounding.extract_if(.., |sounding| {
-            sounding.position >= sounding.samples.len() as i64
-        }) {
-            bin.discard(Garbage::Samples(ended.samples));
-        }
+        self.voices.mix(out, bin);
     }
-}
-
-fn start_sound<S>(sounding: &mut Vec<Sounding>, sound: &Sound, delay: i64, bin: &mut Bin<S>) {
-    if sounding.len() == MOST_AT_ONCE {
-        bin.discard(Garbage::Samples(sounding.remove(0).samples));
-    }
-    sounding.push(Sounding {
-        samples: Arc::clone(&sound.samples),
-        gain: sound.gain,
-        position: -delay,
-    });
 }

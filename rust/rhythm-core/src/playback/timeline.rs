@@ -2,14 +2,31 @@
 
 use std::collections::VecDeque;
 
+use crate::chart::is_at_or_after;
+
+/// A point at which the song goes on from another. A loop is the cut that repeats.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Cut {
+    /// The song time at which it comes.
+    pub at: f64,
+    /// The song time from which the song goes on.
+    pub to: f64,
+    /// Whether it is a loop's, and not a jump.
+    pub repeats: bool,
+}
+
+impl Cut {
+    /// Whether it lands past the end of a loop, and so ends that.
+    pub(super) fn leaves(self, looped: Self) -> bool {
+        is_at_or_after(self.to, looped.at)
+    }
+}
+
 /// What happens at a [`Boundary`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum BoundaryKind {
-    /// A loop went back.
-    Wrapped {
-        /// The song time of its start.
-        to: f64,
-    },
+    /// The song jumped, or a loop went back.
+    Cut(Cut),
     /// The audio ran out.
     Ended,
 }
@@ -50,6 +67,8 @@ pub struct Timeline {
     /// Whether its first sound has yet to be heard.
     pub is_waiting: bool,
     pub boundaries: VecDeque<Boundary>,
+    /// Set as the mixer reports a cut.
+    pub has_new_cut: bool,
     halted_at: f64,
 }
 
@@ -63,7 +82,22 @@ impl Timeline {
     }
 
     pub fn push(&mut self, segment: Segment) {
+        self.has_new_cut |= matches!(segment.boundary, Some(BoundaryKind::Cut(_)));
         self.segments.push_back(segment);
+    }
+
+    /// Whether a cut has been mixed and not yet taken.
+    pub fn has_cut_under_way(&self) -> bool {
+        let unheard = self.segments.iter().skip(1).filter_map(|it| it.boundary);
+        let mut kinds = unheard.chain(self.boundaries.iter().map(|it| it.kind));
+        kinds.any(|kind| matches!(kind, BoundaryKind::Cut(_)))
+    }
+
+    /// The song time that the mixer has come to, whether it runs or waits.
+    pub fn reached(&self, mixed_until: f64) -> f64 {
+        let last = self.segments.back().map(|segment| segment.song_time);
+        let times = last.into_iter().chain(self.mixed_time(mixed_until));
+        times.fold(self.song_time, f64::max)
     }
 
     pub fn halt(&mut self) {
@@ -85,12 +119,16 @@ impl Timeline {
             .copied()
             .filter(|next| next.run_time <= self.run_time)
         {
-            let time = self
+            let mut time = self
                 .segments
                 .pop_front()
                 .map_or(next.song_time, |last| last.at(next.run_time));
-            if let Some(BoundaryKind::Wrapped { to }) = next.boundary {
-                self.song_time = to;
+            if let Some(BoundaryKind::Cut(cut)) = next.boundary {
+                self.song_time = cut.to;
+                if !cut.repeats {
+                    // The nearest frame may lie past a note that is on the jump's own beat.
+                    time = time.min(cut.at);
+                }
             }
             self.boundaries
                 .extend(next.boundary.map(|kind| Boundary { time, kind }));

@@ -1,13 +1,16 @@
 //! The game's half: play, pause, seek, and keeping the mixer supplied.
 
+mod cuts;
 mod readings;
 mod settings;
 
-use super::link::{self, Command, Loop, TransportEnd};
+use super::deck::Deck;
+use super::link::{self, Command, TransportEnd};
 use super::preloads::Preloads;
-use super::sounds::SoundList;
+use super::sounds::{Pace, SoundList};
+use super::stretch::Stretch;
 use super::timeline::Timeline;
-use super::{Mixer, Source};
+use super::{KEPT_PITCH_RANGE, Mixer, Source};
 use crate::clock::DeviceClock;
 use crate::tempo::TempoMap;
 
@@ -33,6 +36,7 @@ pub struct Transport<F: Source> {
     source: Option<F>,
     tempo: TempoMap,
     rate: f64,
+    keeps_pitch: bool,
     offset: f64,
     state: State,
     timeline: Timeline,
@@ -43,6 +47,7 @@ pub struct Transport<F: Source> {
     is_nudging: bool,
     loop_beats: Option<[f64; 2]>,
     loop_serial: u32,
+    jump_beats: Option<[f64; 2]>,
     preloads: Preloads<F>,
     sounds: SoundList,
 }
@@ -57,6 +62,7 @@ impl<F: Source> Default for Transport<F> {
             source: None,
             tempo: TempoMap::default(),
             rate: 1.0,
+            keeps_pitch: false,
             offset: 0.0,
             state: State::Stopped,
             timeline: Timeline::new(0.0),
@@ -66,6 +72,7 @@ impl<F: Source> Default for Transport<F> {
             is_nudging: false,
             loop_beats: None,
             loop_serial: 0,
+            jump_beats: None,
             preloads: Preloads::default(),
             sounds: SoundList::default(),
         }
@@ -102,6 +109,8 @@ impl<F: Source> Transport<F> {
     }
 
     fn start(&mut self, state: State, time: f64) {
+        // A jump that was asked for with no song under way is meant for this one.
+        self.jump_beats.take_if(|_| self.state != State::Stopped);
         self.state = state;
         self.sounds.begin_song();
         self.seek(time);
@@ -110,6 +119,7 @@ impl<F: Source> Transport<F> {
     /// Plays in silence, as if `time` had been mixed at `output_time`.
     pub fn play_since(&mut self, time: f64, output_time: f64) {
         self.state = State::Playing;
+        self.forget_jump_before(time);
         self.load(time);
         self.send(Command::RunSince {
             epoch: self.epoch,
@@ -119,12 +129,35 @@ impl<F: Source> Transport<F> {
 
     /// Jumps to a song time, and neither starts nor pauses.
     pub fn seek(&mut self, time: f64) {
+        self.forget_jump_before(time);
         self.load(time);
+        self.run_if_playing();
+    }
+
+    /// Opens the song anew at what was last heard. Song time waits until that sounds again.
+    fn reopen(&mut self) {
+        let (boundaries, count_in) = (self.timeline.boundaries.clone(), self.count_in_until);
+        let jump = self.jump_beats.take();
+        self.send_loop();
+        self.load(self.song_time());
+        (self.timeline.boundaries, self.count_in_until) = (boundaries, count_in);
+        self.jump_beats = jump;
+        self.send_jump();
+        self.run_if_playing();
+    }
+
+    fn forget_jump_before(&mut self, time: f64) {
+        if self.jump().is_some_and(|jump| jump.at <= time) {
+            self.jump_beats = None;
+        }
+    }
+
+    fn run_if_playing(&mut self) {
         if self.state == State::Playing {
             self.send(Command::Run {
                 epoch: self.epoch,
                 run_time: 0.0,
-                output_time: 0.0,
+                output_time: self.count_in_until,
             });
         }
     }
@@ -155,7 +188,7 @@ impl<F: Source> Transport<F> {
 
     /// Ends the song and its sounds, and goes back to time 0.
     pub fn stop(&mut self) {
-        self.state = State::Stopped;
+        (self.state, self.jump_beats) = (State::Stopped, None);
         self.sounds.clear();
         self.load(0.0);
     }
@@ -168,22 +201,20 @@ impl<F: Source> Transport<F> {
 
     fn supply(&mut self) {
         let (looped, is_stopped) = (self.looped(), self.state == State::Stopped);
+        let stretch = self.stretch();
         let Some(link) = &mut self.link else { return };
         link.flush();
         if let (Some(source), Some(looped), false) = (&self.source, looped, is_stopped) {
+            let looped = (self.loop_serial, looped);
             self.preloads
-                .refill(&mut link.preloads, source, looped, self.rate);
+                .refill(&mut link.preloads, source, looped, self.rate, stretch);
         }
     }
 
     fn load(&mut self, time: f64) {
         (self.take, self.epoch) = (self.take + 1, self.epoch + 1);
         (self.timeline, self.count_in_until) = (Timeline::new(time), f64::MIN);
-        let source = self
-            .source
-            .as_ref()
-            .filter(|_| self.state != State::Stopped && self.link.is_some());
-        let song = source.map(|source| source.open(time.max(0.0)));
+        let song = self.open(time);
         if matches!(song, Some(None)) {
             self.add_end(time);
         }
@@ -192,34 +223,34 @@ impl<F: Source> Transport<F> {
             song: song.flatten(),
             time,
         });
+        self.send_jump();
         self.sounds.outdate();
         self.maintain();
     }
 
-    fn looped(&self) -> Option<Loop> {
-        self.loop_times().map(|[start, end]| Loop {
-            serial: self.loop_serial,
-            start,
-            end,
-        })
+    /// None if there is no music to play, and an empty answer if it has ended by `time`.
+    fn open(&self, time: f64) -> Option<Option<Deck<F::Song>>> {
+        let is_wanted = self.state != State::Stopped && self.link.is_some();
+        let source = self.source.as_ref().filter(|_| is_wanted)?;
+        Some(Deck::open(source, time, self.stretch()))
     }
 
-    fn send_loop(&mut self) {
-        self.loop_serial += 1;
-        // The mixer wraps at once if it is past the end, so the preload goes first.
-        self.supply();
-        self.send(Command::Loop {
-            serial: self.loop_serial,
-            looped: self.looped(),
-        });
-        self.sounds.outdate();
+    fn stretch(&self) -> Option<Stretch> {
+        let (rate, mix_rate) = (self.rate, self.mix_rate);
+        (self.keeps_pitch && KEPT_PITCH_RANGE.contains(&rate)).then_some(Stretch { rate, mix_rate })
     }
 
     fn send_sounds(&mut self) {
+        let cuts = [self.jump(), self.looped()].into_iter().flatten();
+        let pace = Pace {
+            tempo: &self.tempo,
+            rate: self.rate,
+            mix_rate: self.mix_rate,
+        };
         if self.state != State::Stopped
             && let Some(near) = self
                 .sounds
-                .update(self.song_time(), &self.tempo, self.looped())
+                .update(self.song_time(), cuts.map(|cut| cut.to), pace)
         {
             self.send(Command::Sounds(near));
         }

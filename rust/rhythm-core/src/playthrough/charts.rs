@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::event::Queued;
+use super::sounds::Bank;
 use super::{Event, Host, Id, Player, Playthrough, Start};
 use crate::Invalid;
 use crate::chart::{Chart, ChartView, LiveEdit};
@@ -26,6 +27,7 @@ pub struct LiveChart {
     pub(super) source: Arc<Chart>,
     /// The song time before which this pass has no notes.
     pub(super) from: Option<f64>,
+    pub(super) bank: Bank,
     supply: Option<ChartSupply>,
     copy: Arc<Chart>,
     has_played: bool,
@@ -121,6 +123,7 @@ impl<H: Host> Playthrough<H> {
             is_live: false,
             source: Arc::clone(&empty),
             from: None,
+            bank: Bank::default(),
             supply: None,
             copy: empty,
             has_played: false,
@@ -190,6 +193,7 @@ impl<H: Host> Playthrough<H> {
             chart.from = skipped_by(from);
             chart.repeat_from(self.transport.tempo(), chart.from.unwrap_or(f64::MIN));
         }
+        self.load_banks();
         self.clear_notes();
         self.begin_games();
     }
@@ -201,6 +205,7 @@ impl<H: Host> Playthrough<H> {
             Arc::make_mut(&mut chart.copy).tempo = tempo.clone();
         }
         (chart.is_live, chart.from) = (false, None);
+        self.send_cued_sounds();
         self.restore_rate();
     }
 

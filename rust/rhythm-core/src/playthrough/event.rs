@@ -27,6 +27,8 @@ pub enum Event {
     Seeked(f64),
     /// The loop was heard to go back.
     Looped,
+    /// The song was heard to make a jump that was asked for ahead.
+    Jumped,
     /// The end of the audio was heard.
     SongFinished,
     /// The song was paused.

@@ -49,7 +49,6 @@ pub struct Follow {
     starts_at: Option<f64>,
     /// The song time at which its stream ran out, until that has been heard.
     end: Option<f64>,
-    last_mixed_time: Option<f64>,
     must_pause_again: bool,
     has_complained: bool,
 }
@@ -57,7 +56,7 @@ pub struct Follow {
 impl Follow {
     fn move_to(&mut self, time: f64, is_playing: bool) {
         self.player.stop();
-        (self.playback, self.end, self.last_mixed_time) = (None, None, None);
+        (self.playback, self.end) = (None, None);
         self.starts_at = is_playing.then_some(time.max(0.0));
         if time >= 0.0 {
             self.start();
@@ -104,7 +103,6 @@ impl<H: Host> Playthrough<H> {
             playback: None,
             starts_at: None,
             end: None,
-            last_mixed_time: None,
             must_pause_again: false,
             has_complained: false,
         });
@@ -211,7 +209,6 @@ impl<H: Host> Playthrough<H> {
         let mixed_until = self.transport.mixed_until();
         let follow = self.follow.as_mut()?;
         let reached = follow.adopt_playback()?;
-        follow.last_mixed_time = None;
         // It may have been mixed a few times before this frame saw it.
         let start = if reached < NEAR_THE_END { 0.0 } else { reached };
         let since = mixed_until - (reached - start) / self.transport.rate();
@@ -229,11 +226,7 @@ impl<H: Host> Playthrough<H> {
 
     fn stay_in_step(&mut self, mixed_time: f64) -> Option<()> {
         let follow = self.follow.as_mut()?;
-        let last = follow.last_mixed_time.replace(mixed_time);
-        let has_wrapped = last
-            .zip(self.transport.loop_times())
-            .is_some_and(|(last, [start, end])| mixed_time < last - (end - start) / 2.0);
-        if has_wrapped {
+        if self.transport.take_mixed_cut() {
             follow.move_to(mixed_time, true);
         } else {
             // Read again, so that it is of the same mix as `mixed_time`.

@@ -39,6 +39,10 @@ impl<H: Host> Playthrough<H> {
         if let Some(next) = player.game.count(&mut event) {
             self.queue.push_front((owner, Queued::Uncounted(next)));
         }
+        if let judge::Event::Judged(hit) = &event {
+            self.answer(index, hit);
+        }
+        let player = &mut self.players[index];
         match event {
             judge::Event::Judged(hit) => {
                 let event = self.with_game(index, |game, chart| Event::Judged {
@@ -101,7 +105,7 @@ impl<H: Host> Playthrough<H> {
 
     /// The song time of that, if it is no later than `until` and nothing can change it any more.
     pub(super) fn game_due_in_song(&mut self, player: usize, until: Micros) -> Option<Micros> {
-        if !self.charts[self.players[player].chart].is_live {
+        if !self.charts[self.players[player].chart].is_live || self.awaits_jump(player) {
             return None;
         }
         let time = self.game_due(player)? + micros(self.offset_of(player));

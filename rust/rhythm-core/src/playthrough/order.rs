@@ -171,14 +171,14 @@ impl<H: Host> Playthrough<H> {
             }
         };
         let tempo = self.transport.tempo();
-        let loop_end = self.transport.loop_times().map(|[_, end]| end);
+        let end = self.transport.next_cut().map(|cut| cut.at);
         if let Some(tick) = self.ticks.peek(tempo, f64::MAX)
-            && loop_end.is_none_or(|end| micros(tick.time) < micros(end))
+            && end.is_none_or(|end| micros(tick.time) < micros(end))
         {
             offer(micros(tick.time), Next::Tick(tick));
         }
         for (index, chart) in self.charts.iter().enumerate().filter(|it| it.1.is_live) {
-            if let Some((time, due)) = chart.feed.peek(chart.view(tempo), f64::MAX, loop_end) {
+            if let Some((time, due)) = chart.feed.peek(chart.view(tempo), f64::MAX, end) {
                 offer(micros(time), Next::Chart(index, due));
             }
         }
@@ -201,11 +201,12 @@ impl<H: Host> Playthrough<H> {
     }
 
     fn cross(&mut self, boundary: Boundary) {
+        let jump = self.transport.jump_beats();
         self.transport.take_boundary();
         self.heard.boundaries -= 1;
         match boundary.kind {
-            BoundaryKind::Wrapped { to } => self.wrap(to),
-            BoundaryKind::Ended if self.loop_beats().is_some() => {}
+            BoundaryKind::Cut(cut) => self.follow_cut(cut, jump),
+            BoundaryKind::Ended if self.transport.next_cut().is_some() => {}
             BoundaryKind::Ended => {
                 self.end_song();
                 self.announce(self.id, Event::SongFinished);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::event::Queued;
 use super::replays::Replaying;
+use super::sounds::Answers;
 use super::{Control, Event, Host, Id, Playthrough};
 use crate::Invalid;
 use crate::chart::Lanes;
@@ -56,6 +57,7 @@ pub struct Player {
     pub(super) last_press: Option<(usize, Micros)>,
     /// The results of actions on the beat, until their callers take them.
     pub(super) beat_results: Vec<Event>,
+    pub(super) answers: Answers,
     rules: RulesSupply,
     /// Why the rules were last refused, so that it is said once.
     rules_fault: Option<Invalid>,
@@ -90,6 +92,7 @@ impl<H: Host> Playthrough<H> {
             down: Vec::new(),
             last_press: None,
             beat_results: Vec::new(),
+            answers: Answers::default(),
             rules,
             rules_fault: None,
         });
@@ -98,7 +101,9 @@ impl<H: Host> Playthrough<H> {
 
     /// Takes a player out, with their events, and gives their settings.
     pub fn remove_player(&mut self, id: Id) -> Option<PlayerSettings> {
-        let player = self.players.remove(self.index_of_player(id)?);
+        let index = self.index_of_player(id)?;
+        self.mute_stem(index, false);
+        let player = self.players.remove(index);
         self.queue.retain(|(owner, _)| *owner != id);
         self.restore_rate();
         Some(player.settings)
@@ -232,6 +237,7 @@ impl<H: Host> Playthrough<H> {
 
     /// The old game's results that have not been announced go with it.
     pub(super) fn replace_game(&mut self, index: usize, game: Game, replay: Option<Replaying>) {
+        self.mute_stem(index, false);
         let player = &mut self.players[index];
         if std::mem::replace(&mut player.replay, replay).is_some() {
             player.lift_scripted_lanes();

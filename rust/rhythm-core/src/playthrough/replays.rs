@@ -27,6 +27,7 @@ impl<H: Host> Playthrough<H> {
             self.load_replay(player, Arc::new(recording))?;
             self.players[player].lift_scripted_lanes();
             self.lead_from_start(player);
+            self.ready_replay_jump();
         }
         Ok(())
     }
@@ -52,11 +53,9 @@ impl<H: Host> Playthrough<H> {
     }
 
     /// Goes on to a replay's next moment, and shows what its player did then.
-    pub(super) fn step_replay(&mut self, index: usize) {
+    fn show_next_moment(&mut self, index: usize) -> Option<Act> {
         let player = &mut self.players[index];
-        let Some(replay) = &mut player.replay else {
-            return;
-        };
+        let replay = player.replay.as_mut()?;
         let act = replay.script.step(&mut player.game);
         match act {
             Some(
@@ -78,14 +77,59 @@ impl<H: Host> Playthrough<H> {
             _ => {}
         }
         self.with_game(index, |_, _| ());
+        act
+    }
+
+    /// Goes on to a replay's next moment, and has the song follow one that is watched.
+    pub(super) fn step_replay(&mut self, index: usize) {
+        let act = self.show_next_moment(index);
         if let Some(act) = act.filter(|_| self.leader() == Some(index)) {
+            let moves_song = act.moves_song();
             self.repeat_in_song(index, act);
+            if moves_song {
+                self.ready_replay_jump();
+            }
         }
+    }
+
+    /// Asks the song ahead for the jump that the watched replay makes next, so that it is exact.
+    pub(super) fn ready_replay_jump(&mut self) {
+        if let Some((_, beats)) = self.next_replay_jump() {
+            // If it is too late for that, the replay will seek.
+            _ = self.jump_at(beats);
+        }
+    }
+
+    /// Whether a player is the watched replay, and has come to a jump that the song is about to make.
+    pub(super) fn awaits_jump(&self, player: usize) -> bool {
+        let replay = self.players[player].replay.as_ref();
+        matches!(
+            replay.and_then(|replay| replay.script.next_act()),
+            Some(Act::Jump(beats))
+                if self.transport.jump_beats() == Some(*beats) && self.leader() == Some(player)
+        )
+    }
+
+    /// Takes the watched replay through a jump that the song has just made.
+    pub(super) fn bring_replay_to_jump(&mut self, beats: [f64; 2]) {
+        if let Some((leader, _)) = self.next_replay_jump().filter(|next| next.1 == beats) {
+            while !matches!(self.show_next_moment(leader), Some(Act::Jump(_))) {}
+        }
+    }
+
+    fn next_replay_jump(&self) -> Option<(usize, [f64; 2])> {
+        let leader = self.leader()?;
+        let player = &self.players[leader];
+        let replay = player
+            .replay
+            .as_ref()
+            .filter(|_| self.charts[player.chart].is_live)?;
+        Some((leader, replay.script.next_jump()?))
     }
 
     /// The replay that the song follows: the first, unless someone is playing. An opponent, who
     /// plays some lanes by itself, belongs to the recorded game and is no one.
-    fn leader(&self) -> Option<usize> {
+    pub(super) fn leader(&self) -> Option<usize> {
         let mut players = self.players.iter();
         let is_opponent = |it: &Player| it.settings.auto_hit && it.settings.lanes != Lanes::ALL;
         let has_live_player = players.any(|it| it.replay.is_none() && !is_opponent(it));
@@ -147,6 +191,7 @@ impl<H: Host> Playthrough<H> {
             (Act::Edit(edit), _) => self.edit_chart(chart, &edit).unwrap_or_default(),
             (Act::Rate(rate), true) => self.play_at(rate).unwrap_or_default(),
             (Act::Rewind(time), true) => self.seek(seconds(time)),
+            (Act::Jump([_, to]), true) => self.seek(self.tempo().beat_to_time(to)),
             (Act::Wrap, true) => {
                 let replay = self.players[player].replay.as_ref();
                 let beat = replay.map_or(0.0, |replay| replay.loop_start);

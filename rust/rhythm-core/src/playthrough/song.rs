@@ -1,10 +1,10 @@
-//! Starting, stopping, seeking and looping the song, and the sounds that are played in time with it.
+//! Starting, stopping, seeking, looping and jumping the song.
 
 use super::{Event, Host, Playthrough, Start};
 use crate::Invalid;
 use crate::chart::is_at_or_after;
 use crate::judge::{Act, micros};
-use crate::playback::{Mixer, Samples, Source, State};
+use crate::playback::{Cut, Mixer, Source, State};
 
 impl<H: Host> Playthrough<H> {
     /// Makes the mixer for an audio thread to call. A song in progress goes on where it was.
@@ -49,6 +49,7 @@ impl<H: Host> Playthrough<H> {
             Start::AfterSlowFrames => self.transport.play_paused(time),
         }
         self.begin_beats(time);
+        self.ready_replay_jump();
         self.move_followed_player(time);
         self.hold_if_game_is_paused();
     }
@@ -82,28 +83,44 @@ impl<H: Host> Playthrough<H> {
     pub(super) fn follow_seek(&mut self, time: f64) {
         let rewinds = micros(time) < self.announced || self.state() == State::Stopped;
         let act = if rewinds { Act::Rewind } else { Act::Skip };
-        self.jump(time, act(micros(time)));
+        self.move_to(time, act(micros(time)), rewinds);
         self.announce_from(time);
         self.has_song_ended &= !rewinds;
         self.announce(self.id, Event::Seeked(time));
     }
 
-    /// Begins the pass whose start has just been heard.
-    pub(super) fn wrap(&mut self, to: f64) {
-        // The mixer may have wrapped just before the loop was cleared.
-        let rewind = Act::Rewind(micros(to));
-        self.jump(to, self.loop_beats().map_or(rewind, |_| Act::Wrap));
-        self.announced = micros(to) - 1;
-        self.announce(self.id, Event::Looped);
+    /// Has the song go on from the second beat when it reaches the first. Gives false if that is too soon.
+    pub fn jump_at(&mut self, beats: [f64; 2]) -> Result<bool, Invalid> {
+        self.read_clock();
+        self.transport.jump_at(beats)
     }
 
-    fn jump(&mut self, time: f64, act: Act) {
+    /// Begins the pass whose start has just been heard. `beats` are those of a jump.
+    pub(super) fn follow_cut(&mut self, cut: Cut, beats: Option<[f64; 2]>) {
+        let (to, rewinds) = (micros(cut.to), cut.to < cut.at);
+        let (act, event) = match beats.filter(|_| !cut.repeats) {
+            Some(beats) => {
+                self.bring_replay_to_jump(beats);
+                self.has_song_ended &= !rewinds;
+                (Act::Jump(beats), Event::Jumped)
+            }
+            None if self.loop_beats().is_some() => (Act::Wrap, Event::Looped),
+            // The mixer wrapped just before the loop was cleared.
+            None => (Act::Rewind(to), Event::Looped),
+        };
+        self.move_to(cut.to, act, rewinds);
+        self.announced = to - 1;
+        self.announce(self.id, event);
+        self.ready_replay_jump();
+    }
+
+    fn move_to(&mut self, time: f64, act: Act, repeats: bool) {
         for player in 0..self.players.len() {
             self.bring_up_to_date(player);
             self.players[player].pass += u32::from(self.players[player].replay.is_none());
             self.with_game(player, |game, chart| game.act(chart, act.clone()));
         }
-        let (tempo, repeats) = (self.transport.tempo(), !matches!(act, Act::Skip(_)));
+        let tempo = self.transport.tempo();
         if repeats {
             self.ticks.restart(tempo, time);
         } else {
@@ -124,16 +141,20 @@ impl<H: Host> Playthrough<H> {
         Ok((self.state() != State::Stopped && inside != time).then_some(inside))
     }
 
-    /// The beats between which a song that is under way repeats.
+    /// The beats between which a song that is under way repeats, unless a jump comes first.
     pub(super) fn loop_beats(&self) -> Option<[f64; 2]> {
         let beats = self.transport.loop_beats();
-        beats.filter(|_| self.state() != State::Stopped)
+        beats.filter(|_| self.state() != State::Stopped && self.transport.jump_beats().is_none())
     }
 
     /// Where the song goes when it is sent to `time`.
     pub(super) fn inside_loop(&self, time: f64) -> f64 {
-        match self.transport.loop_times() {
-            Some([start, end]) if is_at_or_after(time, end) => start,
+        let is_before_cut = self
+            .transport
+            .next_cut()
+            .is_some_and(|cut| !is_at_or_after(time, cut.at));
+        match self.transport.looped() {
+            Some(looped) if !is_before_cut && is_at_or_after(time, looped.at) => looped.to,
             _ => time,
         }
     }
@@ -151,40 +172,14 @@ impl<H: Host> Playthrough<H> {
         Ok(())
     }
 
+    /// Sets whether the music keeps its pitch at any speed.
+    pub fn set_keeps_pitch(&mut self, keeps_pitch: bool) {
+        self.read_clock();
+        self.transport.set_keeps_pitch(keeps_pitch);
+    }
+
     /// Sets how much later than the driver says the sound arrives, in real seconds.
     pub fn set_audio_offset(&mut self, seconds: f64) -> Result<(), Invalid> {
         self.transport.set_offset(seconds)
-    }
-
-    /// Sets whether a click marks each beat.
-    pub fn set_metronome(&mut self, is_on: bool) {
-        self.transport.set_metronome(is_on);
-    }
-
-    /// Plays a sound each time that the song passes `time`. The next start keeps it if it comes in
-    /// this same frame, or if no song is running now.
-    pub fn schedule_sound(&mut self, samples: Samples, time: f64, gain: f32) {
-        self.claim_earlier_sounds();
-        self.transport.schedule(samples, time, gain);
-    }
-
-    /// Forgets the scheduled sounds. Those that have begun ring out.
-    pub fn clear_sounds(&mut self) {
-        self.transport.clear_sounds();
-    }
-
-    /// Marks the end of the music or of the last chart. Sounds from now on are for the next song.
-    pub(super) fn end_song(&mut self) {
-        if !std::mem::replace(&mut self.has_song_ended, true) {
-            self.transport.claim_sounds();
-        }
-    }
-
-    fn claim_earlier_sounds(&mut self) {
-        let frame = self.host.frame();
-        let is_running = self.state() == State::Playing && !self.has_song_ended;
-        if std::mem::replace(&mut self.sound_frame, frame) != frame && is_running {
-            self.transport.claim_sounds();
-        }
     }
 }

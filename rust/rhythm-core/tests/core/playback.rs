@@ -2,7 +2,10 @@
 
 mod follower;
 mod host;
+mod jumps;
 mod loops;
+mod pitch;
 pub mod rig;
 mod sounds;
+mod stems;
 mod transport;

@@ -26,6 +26,7 @@ fn story(rig: &Rig, owners: &[Id]) -> String {
         _ if !owners.contains(owner) => None,
         Event::Judged { hit, tier, .. } => Some(format!("{} {tier}", hit.note?)),
         Event::Seeked(_) => Some("seeked".into()),
+        Event::Jumped => Some("jumped".into()),
         Event::GameFinished => Some("finished".into()),
         Event::Interrupted(reason) => Some(format!("{reason:?}")),
         Event::Refused(_) => Some("refused".into()),

@@ -17,8 +17,6 @@ use super::cache;
 use crate::audio::SongSource;
 
 const BLOCK_FRAMES: usize = 4096;
-/// The resampler rounds its step down to 16 bits, so the rate aims at the middle of a step of one.
-const HALF_A_STEP: f64 = 0.5 / 65_536.0;
 /// What the main thread spends on a stream in each frame.
 const TIME_IN_A_FRAME: Duration = Duration::from_millis(5);
 
@@ -92,7 +90,7 @@ fn play(stream: &Gd<AudioStream>) -> Result<Blocks, Error> {
     let source = SongSource::new(stream.clone());
     let mix_rate = f64::from(AudioServer::singleton().get_mix_rate());
     let sample_rate = source.sample_rate().unwrap_or(mix_rate);
-    let rate = mix_rate / sample_rate * (1.0 + HALF_A_STEP);
+    let rate = mix_rate / sample_rate;
     let song = source.open(0.0);
     let mut song = song.ok_or_else(|| io::Error::other("the stream cannot be played"))?;
     let frames = (stream.get_length() * sample_rate).round() as usize;

@@ -2,23 +2,29 @@
 
 use godot::classes::audio_stream_wav::{Format, LoopMode};
 use godot::classes::{
-    AudioServer, AudioStream, AudioStreamMp3, AudioStreamPlayback, AudioStreamRandomizer,
-    AudioStreamSynchronized, AudioStreamWav,
+    AudioStream, AudioStreamMp3, AudioStreamRandomizer, AudioStreamSynchronized, AudioStreamWav,
 };
 use godot::prelude::*;
-use rhythm_core::playback::{Frame, Song, Source};
+use rhythm_core::Invalid;
+use rhythm_core::playback::{Source, Stems};
 
-/// The frames that Godot's resampler decodes ahead.
-const READ_AHEAD_FRAMES: f64 = 128.0;
-/// Its step through the source has 16 bits after the point.
-const STEP_UNIT: f64 = 65_536.0;
+use super::playback::{StreamSong, read_ahead, sample_rate_of};
 
-/// The seconds by which the position of a playback of `stream` can lead its output.
-pub fn read_ahead(stream: &mut Gd<AudioStream>) -> f64 {
-    stream.instantiate_playback().map_or(0.0, |mut playback| {
-        playback.start();
-        playback.get_playback_position()
-    })
+/// A conductor's stream and its stems.
+pub type Music = Stems<SongSource>;
+
+/// Refuses a recording with nothing in it, of which the engine would complain without naming it.
+pub fn check_playable(stream: Gd<AudioStream>) -> Result<Gd<AudioStream>, Invalid> {
+    let recordings = ["AudioStreamWAV", "AudioStreamOggVorbis", "AudioStreamMP3"];
+    // Even asking such an Ogg for its length logs an error.
+    let is_bare =
+        stream.is_class("AudioStreamOggVorbis") && !stream.get("packet_sequence").booleanize();
+    if is_bare
+        || recordings.into_iter().any(|class| stream.is_class(class)) && stream.get_length() <= 0.0
+    {
+        return Err(Invalid("it holds no sound".into()));
+    }
+    Ok(stream)
 }
 
 #[derive(Clone)]
@@ -42,23 +48,20 @@ unsafe impl Send for SongSource {}
 
 impl SongSource {
     pub fn new(mut stream: Gd<AudioStream>) -> Self {
-        let sample_rate = (READ_AHEAD_FRAMES / read_ahead(&mut stream)).round();
+        let sample_rate = sample_rate_of(read_ahead(&mut stream));
         let parts = parts(&stream);
         let laps: Vec<_> = parts
             .iter()
             .map(|it| lap(it).filter(|[start, end]| start < end))
             .collect();
-        let is_endless = laps.iter().any(Option::is_some);
         let is_in_step = laps.windows(2).all(|pair| pair[0] == pair[1]);
         Self {
             length: stream.get_length(),
             lap: laps.first().copied().flatten().filter(|_| is_in_step),
             // One position cannot say where loops of different lengths have got to.
             cannot_seek: !is_in_step || parts.iter().any(is_adpcm),
-            is_endless,
-            sample_rate: (1_000.0..=768_000.0)
-                .contains(&sample_rate)
-                .then_some(sample_rate),
+            is_endless: is_endless(&stream),
+            sample_rate,
             stream,
         }
     }
@@ -66,6 +69,13 @@ impl SongSource {
     pub fn sample_rate(&self) -> Option<f64> {
         self.sample_rate
     }
+}
+
+/// Whether any part of a stream loops.
+pub fn is_endless(stream: &Gd<AudioStream>) -> bool {
+    parts(stream)
+        .iter()
+        .any(|part| lap(part).is_some_and(|[start, end]| start < end))
 }
 
 /// The streams that a stream is mixed or picked from, or else itself.
@@ -112,17 +122,8 @@ impl Source for SongSource {
             _ if !self.is_endless && self.length > 0.0 && time >= self.length => return None,
             _ => time,
         };
-        // A playback that has been used before seeks inexactly.
-        let mut playback = self.stream.clone().instantiate_playback()?;
-        playback
-            .start_ex()
-            .from_pos(if self.cannot_seek { 0.0 } else { time })
-            .done();
-        let mut song = StreamSong {
-            playback,
-            server: AudioServer::singleton(),
-            sample_rate: self.sample_rate,
-        };
+        let start = if self.cannot_seek { 0.0 } else { time };
+        let mut song = StreamSong::from_time(&mut self.stream.clone(), start, self.sample_rate)?;
         if self.cannot_seek {
             song.skip(time);
         }
@@ -131,47 +132,5 @@ impl Source for SongSource {
 
     fn is_slow_to_open(&self) -> bool {
         self.cannot_seek || self.stream.clone().try_cast::<AudioStreamMp3>().is_ok()
-    }
-}
-
-pub struct StreamSong {
-    playback: Gd<AudioStreamPlayback>,
-    server: Gd<AudioServer>,
-    sample_rate: Option<f64>,
-}
-
-// SAFETY: nothing else refers to the playback, so one thread uses it at a time, and the server is
-// only asked for a number that the engine's own playbacks read from the audio thread.
-unsafe impl Send for StreamSong {}
-
-impl StreamSong {
-    /// Decodes its way forward.
-    fn skip(&mut self, seconds: f64) {
-        let mut left = (seconds * f64::from(self.server.get_mix_rate())).round() as usize;
-        let mut scratch = [[0.0; 2]; 4096];
-        while left > 0 {
-            let length = left.min(scratch.len());
-            self.mix(&mut scratch[..length], 1.0);
-            left -= length;
-        }
-    }
-}
-
-impl Song for StreamSong {
-    fn mix(&mut self, out: &mut [Frame], rate: f64) -> usize {
-        // The resampler multiplies by the server's speed, which must not move the song off its clock.
-        let rate = rate as f32 / self.server.get_playback_speed_scale();
-        let frames = self.playback.mix_audio(rate, out.len() as i32);
-        for (sum, frame) in out.iter_mut().zip(frames.as_slice()) {
-            *sum = [sum[0] + frame.x, sum[1] + frame.y];
-        }
-        frames.len()
-    }
-
-    fn speed(&self, rate: f64, mix_rate: f64) -> f64 {
-        self.sample_rate.map_or(rate, |sample_rate| {
-            let step = f64::from(sample_rate as f32 * rate as f32) / mix_rate;
-            (step * STEP_UNIT).floor() / STEP_UNIT * mix_rate / sample_rate
-        })
     }
 }

@@ -11,9 +11,9 @@ use godot::classes::{
 };
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use rhythm_core::playback::{Frame, Mixer};
+use rhythm_core::playback::{Frame, Mixer, OpenStems};
 
-use super::song::StreamSong;
+use super::playback::StreamSong;
 use super::system_time;
 
 /// The server mixes in blocks of this many frames, and a driver's callback runs any number of them.
@@ -43,7 +43,7 @@ impl Tap {
     pub fn open(
         parent: &mut Gd<Node>,
         mut player: Gd<AudioStreamPlayer>,
-        mixer: Mixer<StreamSong>,
+        mixer: Mixer<OpenStems<StreamSong>>,
     ) -> Self {
         let stream = Gd::from_object(RhythmTapStream {
             mixer: Cell::new(Some(mixer)),
@@ -89,7 +89,7 @@ pub fn wait_for_last_mix() {
 #[derive(GodotClass)]
 #[class(tool, internal, init, base = AudioStream)]
 struct RhythmTapStream {
-    mixer: Cell<Option<Mixer<StreamSong>>>,
+    mixer: Cell<Option<Mixer<OpenStems<StreamSong>>>>,
 }
 
 #[godot_api]
@@ -110,7 +110,7 @@ impl IAudioStream for RhythmTapStream {
 #[derive(GodotClass)]
 #[class(tool, internal, no_init, base = AudioStreamPlayback)]
 struct RhythmTapPlayback {
-    mixer: Mixer<StreamSong>,
+    mixer: Mixer<OpenStems<StreamSong>>,
     // Looking a singleton up takes a lock.
     server: Gd<AudioServer>,
     time: Gd<Time>,

@@ -1,15 +1,13 @@
-//! Playing, pausing, seeking, looping and scheduling.
+//! Playing, pausing, seeking, looping and jumping.
 
-use godot::classes::AudioStream;
-use godot::global::db_to_linear;
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::playback::State;
 use rhythm_core::playthrough::{Playthrough, Start};
 use rhythm_core::tempo::TIME_RANGE;
 
-use super::{Conductor, check_volume};
-use crate::audio::{SongSource, SoundCache};
+use super::Conductor;
+use crate::audio::SoundCache;
 use crate::playthrough::{Song, check_thread};
 use crate::report::OrReport;
 
@@ -104,62 +102,22 @@ impl Conductor {
             .or_report("Conductor.clear_loop");
     }
 
-    /// Plays a sound of up to 60 s on the exact sample of `song_time`, each time that the song
-    /// passes it. One that is up to a quarter of a second overdue plays at once. Sounds can be
-    /// scheduled before [method play], and are kept until [method stop] or [method clear_sounds].
+    /// Has the song go on from `to_beat` when it reaches `beat`, exactly to the sample, and emit
+    /// [signal jumped] when that is heard. Notes and cues follow as for a [method seek].
+    ///
+    /// Sound is mixed before it is heard, so ask a beat or so ahead. Returns `false`, and changes
+    /// nothing, if it is too late. A second jump replaces one that is still to come. A loop waits
+    /// for the jump, and ends if that lands past it.
     #[func]
-    pub fn schedule_sound(
-        &mut self,
-        stream: Option<Gd<AudioStream>>,
-        song_time: f64,
-        #[opt(default = 0.0)] volume_db: f64,
-    ) {
-        let schedule = |this: &mut Self| -> Result<(), Invalid> {
-            let stream = stream.ok_or_else(|| Invalid("stream is null".into()))?;
-            let time = Invalid::unless_within("song_time", song_time, TIME_RANGE)?;
-            let gain = db_to_linear(check_volume(volume_db)?) as f32;
-            let samples = this.sounds.samples(stream)?;
-            this.song
-                .with(|song| song.schedule_sound(samples, time, gain));
-            Ok(())
-        };
-        schedule(self).or_report("Conductor.schedule_sound");
-    }
-
-    /// Forgets the scheduled sounds. Those that have begun ring out.
-    #[func]
-    fn clear_sounds(&mut self) {
-        self.song.with(Playthrough::clear_sounds);
-        self.sounds = SoundCache::default();
+    fn jump_at(&mut self, beat: f64, to_beat: f64) -> bool {
+        let outcome = self.song.with(|song| song.jump_at([beat, to_beat]));
+        outcome.or_report("Conductor.jump_at").unwrap_or(false)
     }
 }
 
 impl Conductor {
     pub fn state(&self) -> State {
         self.song.with(|song| song.state())
-    }
-
-    /// Makes a chart's `stream` the music, on whichever node plays it. A chart that names no audio
-    /// keeps music that the designer set, but not that of the chart before it.
-    pub fn load_music(&mut self, stream: Option<Gd<AudioStream>>, has_audio: bool) {
-        let player = self.get_follow();
-        let present = player
-            .as_ref()
-            .map_or_else(|| self.stream.clone(), |player| player.get_stream());
-        let id_of = |stream: &Option<Gd<AudioStream>>| stream.as_ref().map(Gd::instance_id);
-        let last = std::mem::replace(&mut self.music_of_chart, id_of(&stream));
-        if has_audio || last == id_of(&present) {
-            match player {
-                Some(mut player) => player.set_stream(stream.as_ref()),
-                None => self.set_stream(stream),
-            }
-        }
-    }
-
-    /// Readies the device for a song, and gives what it should play.
-    pub fn music(&mut self) -> Option<SongSource> {
-        self.open_tap();
-        self.stream.clone().map(SongSource::new)
     }
 
     /// The song and the checked arguments of a call that emits, unless it is refused.

@@ -8,8 +8,16 @@ use crate::playback::{Boundary, BoundaryKind, Source};
 impl<F: Source> Transport<F> {
     /// Takes in the mixer's reports, and works out what is heard at `system_time`.
     pub fn read_clock(&mut self, system_time: f64) {
+        let mixed_until = self.mixed_until();
+        self.take_reports();
+        if let Some(heard) = self.clock.heard(system_time, mixed_until) {
+            self.heard = heard - self.offset;
+            self.timeline.advance_to(self.heard);
+        }
+    }
+
+    pub(super) fn take_reports(&mut self) {
         let Some(link) = &mut self.link else { return };
-        let mixed_until = link.mixed_until.get();
         while let Ok(mix) = link.mixes.pop() {
             self.clock.observe(mix);
         }
@@ -25,10 +33,6 @@ impl<F: Source> Transport<F> {
                 _ => {}
             }
         }
-        if let Some(heard) = self.clock.heard(system_time, mixed_until) {
-            self.heard = heard - self.offset;
-            self.timeline.advance_to(self.heard);
-        }
     }
 
     /// Whether song time passes.
@@ -41,13 +45,13 @@ impl<F: Source> Transport<F> {
         self.timeline.song_time
     }
 
-    /// The song time as it would be without the wraps that have not been taken yet.
+    /// The song time as it would be without the cuts that have not been taken yet.
     pub fn unwrapped_time(&self) -> f64 {
         self.timeline
             .boundaries
             .iter()
             .fold(self.song_time(), |time, boundary| match boundary.kind {
-                BoundaryKind::Wrapped { to } => time + boundary.time - to,
+                BoundaryKind::Cut(cut) => time + boundary.time - cut.to,
                 BoundaryKind::Ended => time,
             })
     }
@@ -78,11 +82,6 @@ impl<F: Source> Transport<F> {
             time,
             kind: BoundaryKind::Ended,
         });
-    }
-
-    /// Moves past [`next_boundary`](Self::next_boundary).
-    pub fn take_boundary(&mut self) {
-        self.timeline.boundaries.pop_front();
     }
 
     /// Whether the device has stopped asking for sound.

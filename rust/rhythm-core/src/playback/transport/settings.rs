@@ -1,15 +1,15 @@
-//! What is played and how: the source, the tempo, the rate, the loop and the sounds.
+//! What is played and how: the source, the tempo, the rate and the sounds.
 
 use std::ops::RangeInclusive;
 
-use super::Transport;
+use super::{State, Transport};
 use crate::Invalid;
-use crate::playback::link::Command;
-use crate::playback::{RATE_RANGE, Samples, Source};
-use crate::tempo::{BEAT_RANGE, TIME_RANGE, TempoMap};
+use crate::playback::link::{Command, Prompt};
+use crate::playback::voices::Voice;
+use crate::playback::{Cut, RATE_RANGE, Samples, Source};
+use crate::tempo::TempoMap;
 
 const OFFSET_RANGE: RangeInclusive<f64> = -10.0..=10.0;
-const SHORTEST_LOOP: f64 = 0.02;
 /// A sound that is due within this is sent to the mixer at once, not with the next frame.
 const URGENT: f64 = 0.5;
 
@@ -25,25 +25,28 @@ impl<F: Source> Transport<F> {
         &self.tempo
     }
 
-    /// Moves the metronome and the loop. The audio is untouched.
+    /// Moves the metronome, the cues' sounds and the cuts. The audio is untouched.
     pub fn set_tempo(&mut self, tempo: TempoMap) {
-        let old_loop = self.loop_times();
+        let old_cuts = [self.looped(), self.jump()];
         self.tempo = tempo;
-        self.follow_tempo(old_loop);
+        self.follow_tempo(old_cuts);
     }
 
     /// Sets the tempo from a beat on, without the cost of a new map.
     pub fn change_tempo(&mut self, beat: f64, bpm: f64) -> Result<(), Invalid> {
-        let old_loop = self.loop_times();
+        let old_cuts = [self.looped(), self.jump()];
         self.tempo.set_tempo_from(beat, bpm)?;
-        self.follow_tempo(old_loop);
+        self.follow_tempo(old_cuts);
         Ok(())
     }
 
-    fn follow_tempo(&mut self, old_loop: Option<[f64; 2]>) {
+    fn follow_tempo(&mut self, [old_loop, old_jump]: [Option<Cut>; 2]) {
         self.sounds.outdate();
-        if self.loop_times() != old_loop {
+        if self.looped() != old_loop {
             self.send_loop();
+        }
+        if self.jump() != old_jump {
+            self.send_jump();
         }
         self.send_sounds();
     }
@@ -53,11 +56,32 @@ impl<F: Source> Transport<F> {
         self.rate
     }
 
-    /// Changes speed and pitch together.
+    /// Sets [`rate`](Self::rate).
     pub fn set_rate(&mut self, rate: f64) -> Result<(), Invalid> {
+        let was_stretched = self.stretch().is_some();
         self.rate = Invalid::unless_within("rate", rate, RATE_RANGE)?;
         self.send(Command::Rate(rate));
+        self.follow_stretch(was_stretched);
         Ok(())
+    }
+
+    /// Whether the pitch stays as it is at rates of up to 4.
+    pub fn keeps_pitch(&self) -> bool {
+        self.keeps_pitch
+    }
+
+    /// Sets [`keeps_pitch`](Self::keeps_pitch).
+    pub fn set_keeps_pitch(&mut self, keeps_pitch: bool) {
+        let was_stretched = self.stretch().is_some();
+        self.keeps_pitch = keeps_pitch;
+        self.follow_stretch(was_stretched);
+    }
+
+    fn follow_stretch(&mut self, was_stretched: bool) {
+        let has_music = self.source.is_some() && self.state != State::Stopped;
+        if has_music && self.stretch().is_some() != was_stretched {
+            self.reopen();
+        }
     }
 
     /// The real seconds by which sound arrives later than the driver says.
@@ -68,41 +92,6 @@ impl<F: Source> Transport<F> {
     /// Sets [`offset`](Self::offset). Song time jumps ahead for a smaller one, and waits for a larger.
     pub fn set_offset(&mut self, offset: f64) -> Result<(), Invalid> {
         self.offset = Invalid::unless_within("audio_offset", offset, OFFSET_RANGE)?;
-        Ok(())
-    }
-
-    /// The beats between which the song repeats.
-    pub fn loop_beats(&self) -> Option<[f64; 2]> {
-        self.loop_beats
-    }
-
-    /// The song times between which the song repeats.
-    pub fn loop_times(&self) -> Option<[f64; 2]> {
-        let [start, end] = self.loop_beats?.map(|beat| self.tempo.beat_to_time(beat));
-        Some([start, end.max(start + SHORTEST_LOOP)])
-    }
-
-    /// Repeats the song between two beats, or ceases to.
-    pub fn set_loop(&mut self, beats: Option<[f64; 2]>) -> Result<(), Invalid> {
-        if let Some([from, to]) = beats {
-            let time_of = |name, beat| {
-                Invalid::unless_within(name, beat, BEAT_RANGE)
-                    .map(|beat| self.tempo.beat_to_time(beat))
-            };
-            let start = Invalid::unless_within(
-                "the loop's start",
-                time_of("from_beat", from)?,
-                TIME_RANGE,
-            )?;
-            if time_of("to_beat", to)? - start < SHORTEST_LOOP {
-                return Err(Invalid(format!(
-                    "to_beat must be at least {SHORTEST_LOOP} s after from_beat"
-                )));
-            }
-        }
-        self.loop_beats = beats;
-        self.send_loop();
-        self.maintain();
         Ok(())
     }
 
@@ -119,9 +108,28 @@ impl<F: Source> Transport<F> {
     /// Plays a sound each time that the song passes `time`. The next start forgets it, unless it
     /// has been scheduled since the last [`claim_sounds`](Self::claim_sounds).
     pub fn schedule(&mut self, samples: Samples, time: f64, gain: f32) {
-        self.sounds.add(samples, time, gain);
+        self.sounds.add(samples, time, gain, self.mix_rate);
         if (time - self.song_time()).abs() < (URGENT + self.offset.abs()) * self.rate {
             self.send_sounds();
+        }
+    }
+
+    /// Replaces the sounds that are played on beats, which follow the tempo.
+    pub fn set_cued_sounds(&mut self, sounds: Vec<(f64, Samples)>) {
+        self.sounds.set_cued(sounds);
+    }
+
+    /// Plays a sound in the next block. One that `is_of_song` pauses and stops with the song.
+    pub fn play_sound(&mut self, samples: Samples, gain: f32, is_of_song: bool) {
+        let voice = Voice {
+            samples,
+            gain,
+            position: 0,
+            is_backing: false,
+        };
+        if let Some(link) = &mut self.link {
+            // A full queue holds several times as many as can ring.
+            _ = link.prompts.push(Prompt { voice, is_of_song });
         }
     }
 

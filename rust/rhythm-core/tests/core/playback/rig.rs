@@ -82,7 +82,7 @@ pub struct Rig {
     /// Whether the host keeps the events of past frames.
     pub keeps_events: bool,
     pub beats: Vec<i64>,
-    /// Wraps and ends, with the system time of the frame that saw each.
+    /// Wraps, jumps and ends, with the system time of the frame that saw each.
     pub boundaries: Vec<(f64, Event)>,
     pub mixed: usize,
     mixer: Mixer<Head>,
@@ -186,6 +186,10 @@ impl Rig {
 
     pub fn set_loop(&self, beats: Option<[f64; 2]>) {
         self.with(|it| it.set_loop(beats)).unwrap();
+    }
+
+    pub fn jump_at(&self, beat: f64, to_beat: f64) -> bool {
+        self.with(|it| it.jump_at([beat, to_beat])).unwrap()
     }
 
     pub fn reconnect(&mut self) {
@@ -300,7 +304,7 @@ impl Rig {
         for (_, event) in &host.events[seen..] {
             match event {
                 Event::Tick(tick) if tick.ticker == Ticker::Beat => self.beats.push(tick.index),
-                Event::Looped | Event::SongFinished => {
+                Event::Looped | Event::Jumped | Event::SongFinished => {
                     self.boundaries.push((self.now, event.clone()))
                 }
                 Event::Seeked(_) => has_seeked = true,

@@ -1,4 +1,4 @@
-use rhythm_core::playback::Samples;
+use rhythm_core::playback::{MOST_VOICES, Samples};
 use rhythm_core::synth;
 
 use super::rig::*;
@@ -116,20 +116,52 @@ fn a_pause_neither_loses_nor_repeats_a_sound() {
 }
 
 #[test]
-fn a_pile_of_sounds_is_cut_to_the_newest_without_touching_the_heap() {
+fn a_pile_of_sounds_is_cut_to_the_limit_and_spares_a_backing_track() {
     let (mut rig, _) = silent_from(0.0);
-    for index in 0..200 {
-        rig.with(|it| {
-            it.schedule_sound(
-                [[1.0; 2]; 48_000].into(),
-                1.0 + f64::from(index) * 0.001,
-                1.0,
-            )
-        });
+    rig.with(|it| it.schedule_sound(vec![[0.0, 1.0]; 480_000].into(), 0.0, 1.0));
+    for index in 0..300 {
+        let (sound, time) = (vec![[1.0, 0.0]; 12_000], 0.5 + f64::from(index) * 0.0001);
+        rig.with(|it| it.schedule_sound(sound.into(), time, 1.0));
     }
-    rig.run_to(1.5);
-    assert_eq!(rig.sound(), [64.0; 2]);
+    rig.run_to(0.6);
+    assert_eq!(rig.sound(), [(MOST_VOICES - 1) as f32, 1.0]);
     rig.with(|it| it.stop());
     rig.run(0.1);
     assert_eq!(rig.sound(), [0.0; 2]);
+}
+
+#[test]
+fn a_long_sound_is_joined_where_a_seek_a_jump_or_a_loop_lands() {
+    let (mut rig, _) = silent_from(0.0);
+    let tells_time = (0..30 * 48_000).map(|frame| [1.0, frame as f32 / 48_000.0]);
+    rig.with(|it| it.schedule_sound(tells_time.collect(), 0.0, 1.0));
+    rig.seek(25.0);
+    rig.run(0.3);
+    rig.assert_in_time(0.001);
+    assert!(rig.jump_at(52.0, 4.0));
+    rig.set_loop(Some([4.0, 5.0]));
+    rig.run(1.05);
+    for _ in 0..3 {
+        rig.run(0.5);
+        rig.assert_in_time(0.001);
+    }
+    assert_eq!(rig.boundaries.len(), 4);
+}
+
+#[test]
+fn a_played_sound_is_in_the_next_block_whatever_the_song_does() {
+    let mut rig = Rig::on(PLAIN, None);
+    let acts: [fn(&Rig); 4] = [
+        |_| (),
+        |it| it.play(0.0),
+        |it| it.seek(3.0),
+        |it| it.song.pause(),
+    ];
+    for act in acts {
+        act(&rig);
+        let start = rig.mixed;
+        rig.with(|it| it.play_sound(blip(), 0.5));
+        rig.run(0.2);
+        assert_eq!(sounding(&rig, start), [(0, 0.5)]);
+    }
 }

@@ -1,5 +1,5 @@
-use rhythm_core::judge::Replay;
-use rhythm_core::playthrough::PlayerSettings;
+use rhythm_core::judge::{Action, Replay};
+use rhythm_core::playthrough::{Aim, PlayerSettings};
 use rhythm_core::rules::Rules;
 
 use super::{level, story};
@@ -58,4 +58,42 @@ fn a_ghost_beside_a_player_neither_seeks_nor_changes_the_rate() {
     }
     assert_eq!(story(&rig, &[SONG, PLAYER]), "0 miss, 1 miss, finished");
     assert_eq!(story(&rig, &[GHOST]), "0 miss, 0 miss, 1 miss, finished");
+}
+
+#[test]
+fn a_replay_repeats_its_jumps_as_jumps_whatever_the_offset_was() {
+    let notes = [0.5, 1.0, 2.0, 3.0, 6.0, 7.0, 9.0].map(|beat| (beat, 0, 0.0));
+    for offset in [-0.04, 0.0, 0.04] {
+        let mut rig = level(&notes);
+        rig.with(|it| it.player(PLAYER).unwrap().settings.input_offset = offset);
+        rig.play(0.0);
+        assert!(rig.jump_at(2.0, 6.0));
+        rig.run_to(3.45);
+        rig.song
+            .request(
+                PLAYER,
+                Action::Press,
+                Aim::Lane(0),
+                Some(3.5 + offset),
+                None,
+            )
+            .unwrap();
+        assert!(rig.jump_at(8.0, 3.0));
+        rig.run(4.0);
+        let played = story(&rig, &[SONG, PLAYER]);
+        assert_eq!(
+            played,
+            "0 miss, 1 miss, jumped, 4 miss, 5 perfect, jumped, 3 miss, 4 miss, 5 miss, 6 miss, finished"
+        );
+
+        let recording = Replay::from_json(rig.replay().to_json().as_bytes()).unwrap();
+        let mut watched = level(&notes);
+        watched
+            .with(|it| it.play_replay(PLAYER, recording))
+            .unwrap();
+        watched.play(0.0);
+        watched.run(6.0);
+        assert_eq!(story(&watched, &[SONG, PLAYER]), played);
+        assert_eq!(watched.beats[..10], rig.beats[..10]);
+    }
 }

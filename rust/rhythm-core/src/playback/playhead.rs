@@ -1,16 +1,11 @@
 //! The mixer's place in a song, counted in frames so that nothing drifts.
 
-use super::Song;
-
-pub struct Voice<S> {
+pub struct Playhead {
     /// Which start of the song this is.
     pub take: u32,
-    pub song: Option<S>,
-    /// Whether the song's end has yet to be reported.
-    pub has_run_out: bool,
     pub run_time: f64,
-    /// The song time at which it was loaded.
-    pub loaded_at: f64,
+    /// The song time at which it was loaded, or to which it last cut.
+    pub began_at: f64,
     /// The song time of frame 0.
     origin: f64,
     frames: i64,
@@ -18,24 +13,21 @@ pub struct Voice<S> {
     step: f64,
 }
 
-impl<S: Song> Voice<S> {
-    pub fn new(take: u32, song: Option<S>, time: f64, rate: f64, mix_rate: f64) -> Self {
-        let mut voice = Self {
+impl Playhead {
+    pub fn new(take: u32, time: f64, step: f64) -> Self {
+        let mut head = Self {
             take,
-            song,
-            has_run_out: false,
             run_time: 0.0,
-            loaded_at: time,
+            began_at: time,
             origin: time,
             frames: 0,
-            step: 0.0,
+            step,
         };
-        voice.set_speed(rate, mix_rate);
         if time < 0.0 {
             // A lead-in of whole frames puts the song's first sample exactly on time zero.
-            voice.origin = -(voice.frames_until(0.0) as f64) * voice.step;
+            head.origin = -(head.frames_until(0.0) as f64) * step;
         }
-        voice
+        head
     }
 
     /// The song time of the next frame.
@@ -57,13 +49,9 @@ impl<S: Song> Voice<S> {
         (self.origin, self.frames) = (time, 0);
     }
 
-    pub fn set_speed(&mut self, rate: f64, mix_rate: f64) {
+    pub fn set_step(&mut self, step: f64) {
         self.move_to(self.time());
-        self.step = self
-            .song
-            .as_ref()
-            .map_or(rate, |song| song.speed(rate, mix_rate))
-            / mix_rate;
+        self.step = step;
     }
 
     pub fn advance(&mut self, frames: usize, mix_rate: f64) {

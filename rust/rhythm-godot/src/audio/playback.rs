@@ -1,0 +1,123 @@
+//! A stream that is being played, at an exact speed from an exact sample.
+
+use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback};
+use godot::prelude::*;
+use rhythm_core::playback::{Frame, Song};
+
+/// The frames that Godot's resampler decodes ahead.
+const READ_AHEAD_FRAMES: f64 = 128.0;
+/// It gives each frame this many later than it is due.
+const DELAY_FRAMES: f64 = 2.0;
+/// Its step through the source has 16 bits after the point.
+const STEP_UNIT: f64 = 65_536.0;
+
+/// The seconds by which the position of a playback of `stream` can lead its output.
+pub fn read_ahead(stream: &mut Gd<AudioStream>) -> f64 {
+    stream.instantiate_playback().map_or(0.0, |mut playback| {
+        playback.start();
+        playback.get_playback_position()
+    })
+}
+
+/// The sample rate of a stream that reads so far ahead, if it goes through the stock resampler.
+pub fn sample_rate_of(read_ahead: f64) -> Option<f64> {
+    Some((READ_AHEAD_FRAMES / read_ahead).round()).filter(|it| (1_000.0..=768_000.0).contains(it))
+}
+
+pub struct StreamSong {
+    playback: Gd<AudioStreamPlayback>,
+    server: Gd<AudioServer>,
+    mix_rate: f64,
+    sample_rate: Option<f64>,
+    /// How far the resampler's rounding has left it behind, in units of its step.
+    behind: f64,
+}
+
+// SAFETY: nothing else refers to the playback, so one thread uses it at a time, and the server is
+// only asked for a number that the engine's own playbacks read from the audio thread.
+unsafe impl Send for StreamSong {}
+
+impl StreamSong {
+    /// Plays a stream from its start. It makes only one playback, so a randomizer picks only once.
+    pub fn from_start(stream: &mut Gd<AudioStream>) -> Option<Self> {
+        let mut song = Self::new(stream, None)?;
+        song.playback.start();
+        song.sample_rate = sample_rate_of(song.playback.get_playback_position());
+        song.pass(DELAY_FRAMES);
+        Some(song)
+    }
+
+    /// Plays a stream from the frame of the output that is nearest to `time`.
+    pub fn from_time(
+        stream: &mut Gd<AudioStream>,
+        time: f64,
+        sample_rate: Option<f64>,
+    ) -> Option<Self> {
+        // A playback that has been used before seeks inexactly.
+        let mut song = Self::new(stream, sample_rate)?;
+        let sample_rate = sample_rate.unwrap_or(song.mix_rate);
+        let frame = (time * song.mix_rate).round() * sample_rate / song.mix_rate;
+        // The resampler needs the frame before, and a seek rounds down.
+        let first = (frame.floor() - 1.0).max(0.0);
+        song.playback
+            .start_ex()
+            .from_pos((first + 0.25) / sample_rate)
+            .done();
+        song.pass(frame - first + DELAY_FRAMES);
+        Some(song)
+    }
+
+    /// Decodes its way forward.
+    pub fn skip(&mut self, seconds: f64) {
+        let mut left = (seconds * self.mix_rate).round() as usize;
+        let mut scratch = [[0.0; 2]; 4096];
+        while left > 0 {
+            let length = left.min(scratch.len());
+            self.mix(&mut scratch[..length], 1.0);
+            left -= length;
+        }
+    }
+
+    fn new(stream: &mut Gd<AudioStream>, sample_rate: Option<f64>) -> Option<Self> {
+        let server = AudioServer::singleton();
+        Some(Self {
+            playback: stream.instantiate_playback()?,
+            mix_rate: server.get_mix_rate().into(),
+            server,
+            sample_rate,
+            behind: 0.0,
+        })
+    }
+
+    /// Takes the resampler over some frames of the source, in one step.
+    fn pass(&mut self, frames: f64) {
+        if let Some(sample_rate) = self.sample_rate {
+            self.mix(&mut [[0.0; 2]], frames * self.mix_rate / sample_rate);
+        }
+    }
+
+    /// What to ask of the resampler for `rate`. It rounds its step down, which would lose 3 ms in
+    /// five minutes and part stems of different sample rates, so some calls get a longer one.
+    fn exact(&mut self, rate: f64, frames: usize) -> f64 {
+        let Some(sample_rate) = self.sample_rate else {
+            return rate;
+        };
+        let unit = sample_rate / self.mix_rate * STEP_UNIT;
+        let wanted = rate * unit;
+        let step = (wanted + self.behind.clamp(-0.5, 0.5)).round();
+        self.behind += (wanted - step) * frames as f64;
+        (step + 0.5) / unit
+    }
+}
+
+impl Song for StreamSong {
+    fn mix(&mut self, out: &mut [Frame], rate: f64) -> usize {
+        // The resampler multiplies by the server's speed, which must not move the song off its clock.
+        let rate = self.exact(rate, out.len()) as f32 / self.server.get_playback_speed_scale();
+        let frames = self.playback.mix_audio(rate, out.len() as i32);
+        for (sum, frame) in out.iter_mut().zip(frames.as_slice()) {
+            *sum = [sum[0] + frame.x, sum[1] + frame.y];
+        }
+        frames.len()
+    }
+}
