@@ -121,3 +121,27 @@ func _play_late_by(bias):
 
 func _figures(names):
 	return names.map(part).map(words_of)
+
+
+func test_practice_loops_a_section_at_its_speed_and_records_nothing():
+	var setup = setup_of([[0, 0], [4, 1], [7.5, 2], [8, 3], [13, 0]])
+	await open(Setup.DRILL_CHOICE, {"setup": setup})
+	for step in ["From/More", "To/Less", "To/Less"]:
+		Hands.click(part(step))
+	part("Speed/Slider").value = 1.5
+	assert_equal([part("From/Figure").text, part("To/Figure").text], ["0:02", "0:04"])
+	Hands.click(part("Play"))
+	await arrive_at(Setup.GAME)
+	assert_equal([part("Conductor").rate, part("Conductor").keep_pitch], [1.5, true])
+	var hits = record(part("Judge").judged)
+	await until(func(): return hits.size() >= 3)
+	assert_equal(hits.map(func(hit): return hit.lane).slice(0, 3), [1, 2, 1])
+	scene.get_node("PauseMenu").quit_requested.emit()
+	await arrive_at(Setup.DRILL_CHOICE)
+	Hands.click(part("Loop"))
+	Hands.click(part("Play"))
+	await arrive_at(Setup.GAME)
+	part("Judge").auto_hit = true
+	await arrive_at(Setup.RESULT)
+	assert_equal(_figures(["Perfect", "Miss"]), ["2", "0"])
+	assert_equal([setup.get_best_score(), setup.chart.get_note_count()], [0, 5])

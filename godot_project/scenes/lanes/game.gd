@@ -26,6 +26,9 @@ var replay: RhythmReplay
 ## How it goes, or how the [member replay] went.
 var outcome: Outcome = Outcome.new()
 
+## The beat that the count-in leads to.
+var _first_beat: int = 0
+
 @onready var _is_replay: bool = replay != null
 @onready var _conductor: Conductor = %Conductor
 @onready var _chart_player: ChartPlayer = %ChartPlayer
@@ -41,7 +44,7 @@ func _ready() -> void:
 		setup.choose_alone(_chart_player.chart)
 	var chart: RhythmChart = setup.chart
 	var rules: RhythmRules = RhythmRules.preset("lanes")
-	rules.max_life = MAX_LIFE if setup.has_life_gauge else 0
+	rules.max_life = MAX_LIFE if setup.has_life_gauge and not setup.drill else 0
 	_judge.rules = rules
 	_judge.auto_hit = setup.is_watching
 	if chart.lane_count == Bindings.FOUR_LANES.size():
@@ -51,9 +54,13 @@ func _ready() -> void:
 	_conductor.metronome = chart.audio.is_empty()
 	var count_in: float = COUNT_IN_BEATS * 60.0 / chart.bpm
 	_conductor.lead_in = maxf(count_in - chart.first_beat, 0.0) + SETTLE_SECONDS
-	_chart_player.chart = chart
+	_chart_player.chart = setup.drill.cut_chart() if setup.drill else chart
 	_chart_player.lead_time = LEAD_TIME / Settings.get_value("note_speed")
-	_chart_player.play()
+	if setup.drill:
+		_first_beat = setup.drill.beat_of(setup.drill.from_bar)
+		setup.drill.play(_chart_player)
+	else:
+		_chart_player.play()
 	if _is_replay:
 		_judge.play_replay(replay)
 	else:
@@ -67,10 +74,13 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	var now: float = _conductor.get_song_time()
-	var duration: float = setup.chart.get_duration()
-	_hud.show_progress(now / maxf(duration, 1.0))
+	var start: float = setup.drill.time_of(setup.drill.from_bar) if setup.drill else 0.0
+	var end: float = _chart_player.chart.get_duration()
+	if setup.drill:
+		end = maxf(end, setup.drill.time_of(setup.drill.to_bar))
+	_hud.show_progress((now - start) / maxf(end - start, 1.0))
 	_backdrop.energy = float(_judge.multiplier) / _judge.rules.max_multiplier
-	if now >= duration + OUTRO_SECONDS:
+	if now >= end + OUTRO_SECONDS:
 		_finish()
 		_show_result()
 
@@ -86,7 +96,7 @@ func _schedule_practice_tones() -> void:
 
 func _schedule_count_in() -> void:
 	var tick: AudioStream = RhythmSynth.drum(RhythmSynth.DRUM_WOOD_BLOCK)
-	for beat: int in range(-COUNT_IN_BEATS, 0):
+	for beat: int in range(_first_beat - COUNT_IN_BEATS, _first_beat):
 		_conductor.schedule_sound(tick, _conductor.beat_to_time(beat), -6.0)
 
 
@@ -96,7 +106,7 @@ func _finish() -> void:
 		return
 	_judge.judged.disconnect(outcome.add_hit)
 	outcome.read_totals(_judge)
-	if not setup.is_watching:
+	if not setup.is_watching and not setup.drill:
 		replay = _judge.get_replay()
 		outcome.record(Setup.NAME, setup.get_key(), outcome.score)
 
@@ -106,8 +116,9 @@ func _show_result() -> void:
 
 
 func _on_beat(index: int) -> void:
-	if index < 0 and index >= -COUNT_IN_BEATS:
-		_hud.show_count(-index)
+	var left: int = _first_beat - index
+	if left > 0 and left <= COUNT_IN_BEATS:
+		_hud.show_count(left)
 
 
 func _on_life_depleted() -> void:
@@ -132,4 +143,4 @@ func _on_quit_requested() -> void:
 	if _is_replay:
 		_show_result()
 	else:
-		Stage.go(Setup.SONG_CHOICE, {&"setup": setup})
+		Stage.go(setup.get_menu(), {&"setup": setup})

@@ -40,7 +40,7 @@ func _process(delta: float) -> void:
 func begin(setup: Setup, is_replay: bool) -> void:
 	%Title.text = setup.song.get_title()
 	%Difficulty.text = setup.describe(is_replay)
-	%LifeGauge.visible = setup.has_life_gauge
+	%LifeGauge.visible = judge.rules.max_life > 0
 	_life.max_value = maxf(judge.rules.max_life, 1.0)
 	_life.value = _life.max_value
 	_accuracy.text = Wording.percent(100.0)

@@ -43,4 +43,4 @@ func _on_retry_pressed() -> void:
 
 
 func _on_back_requested() -> void:
-	Stage.go(Setup.SONG_CHOICE, {&"setup": setup})
+	Stage.go(setup.get_menu(), {&"setup": setup})

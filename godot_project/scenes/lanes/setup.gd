@@ -1,10 +1,12 @@
 extends RefCounted
 ## What the player chose to play. It travels between the scenes of Lanes.
 
+const Drill := preload("drill.gd")
 const Profile := preload("res://scenes/shared/profile.gd")
 const Song := preload("res://scenes/shared/song.gd")
 
 const SONG_CHOICE: String = "res://scenes/lanes/song_choice.tscn"
+const DRILL_CHOICE: String = "res://scenes/lanes/drill_choice.tscn"
 const GAME: String = "res://scenes/lanes/game.tscn"
 const RESULT: String = "res://scenes/lanes/result.tscn"
 ## The game's name in the profile.
@@ -18,6 +20,13 @@ var chart: RhythmChart = song.charts[0]
 var has_life_gauge: bool = false
 ## Whether the game plays itself.
 var is_watching: bool = false
+## The section that is being practised, if any.
+var drill: Drill
+
+
+## The menu that a game goes back to.
+func get_menu() -> String:
+	return DRILL_CHOICE if drill else SONG_CHOICE
 
 
 ## The table of best scores that the chart has in the profile.
@@ -36,9 +45,11 @@ func get_best_score() -> int:
 	return int(Profile.best_score(NAME, get_key()))
 
 
-## The chart's difficulty, and a reminder if the game is playing itself.
+## The chart's difficulty, and a reminder if it is no ordinary game.
 func describe(is_replay: bool = false) -> String:
 	var difficulty: String = song.get_difficulty(chart)
+	if drill:
+		difficulty += " · %s %d%%" % [tr("Practice"), roundi(drill.speed * 100.0)]
 	if is_replay:
 		return "%s · %s" % [difficulty, tr("Replay")]
 	return "%s · %s" % [difficulty, tr("Auto-play")] if is_watching else difficulty

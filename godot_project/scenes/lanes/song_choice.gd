@@ -147,5 +147,9 @@ func _on_play_pressed() -> void:
 	Stage.go(Setup.GAME, {&"setup": setup})
 
 
+func _on_practise_pressed() -> void:
+	Stage.go(Setup.DRILL_CHOICE, {&"setup": setup})
+
+
 func _on_back_requested() -> void:
 	Stage.go(Stage.TITLE)

@@ -21,6 +21,8 @@ const STEPS: Dictionary[Unit, float] = {
 ## The least and the greatest value, if there is no [member setting].
 @export var limits: PackedFloat64Array = [0.0, 1.0]
 
+var _word: Callable
+
 @onready var _slider: HSlider = $Slider
 @onready var _figure: Label = $Figure
 
@@ -42,9 +44,22 @@ func _notification(what: int) -> void:
 		show_value(_slider.value)
 
 
+## Makes it pick a whole number, which [param word] puts into words, in place of a [member unit].
+func count_between(least: int, most: int, word: Callable) -> void:
+	_word = word
+	_slider.set_block_signals(true)
+	_slider.step = 1.0
+	_slider.max_value = most
+	_slider.min_value = least
+	_slider.set_block_signals(false)
+
+
 ## Moves the slider without a signal.
 func show_value(value: float) -> void:
 	_slider.set_value_no_signal(value)
+	if _word.is_valid():
+		_figure.text = _word.call(roundi(value))
+		return
 	match unit:
 		Unit.PERCENT:
 			_figure.text = "%d%%" % roundi(value * 100.0)

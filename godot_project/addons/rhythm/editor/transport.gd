@@ -130,6 +130,7 @@ func step_rate(steps: int) -> void:
 
 func set_rate(rate: float) -> void:
 	conductor.rate = rate
+	conductor.keep_pitch = rate != 1.0
 	changed.emit()
 
 
