@@ -40,12 +40,13 @@ static func write(path, contents):
 
 
 ## Writes an .osz with two difficulties, Hard and Easy, and their audio.
-static func write_pack(path, recording):
+static func write_pack(path, recording, audio = "Stairs.ogg"):
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	var osu = text("stairs.osu").replace("Stairs.ogg", audio)
 	var files = {
-		"hard.osu": text("stairs.osu").to_utf8_buffer(),
-		"easy.osu": text("stairs.osu").replace("Hard", "Easy").to_utf8_buffer(),
-		"Stairs.ogg": FileAccess.get_file_as_bytes(recording),
+		"hard.osu": osu.to_utf8_buffer(),
+		"easy.osu": osu.replace("Hard", "Easy").to_utf8_buffer(),
+		audio: FileAccess.get_file_as_bytes(recording),
 	}
 	var packer = ZIPPacker.new()
 	packer.open(path)

@@ -3,8 +3,13 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::Invalid;
+use crate::files::names::portable;
+
+const REPLACE_TRIES: u32 = 20;
+const REPLACE_PAUSE: Duration = Duration::from_millis(25);
 
 /// The largest save file, such as a profile, that is read or written.
 pub const MAX_SAVE_BYTES: u64 = 32 << 20;
@@ -99,21 +104,45 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if cfg!(windows) && portable(&name) != name {
+        let cause = Invalid("Windows does not allow that name".into());
+        return Err(io::Error::new(ErrorKind::InvalidFilename, cause));
+    }
     // Renaming over a link would replace the link and leave its target stale.
     let path = real_path(path)?;
     let folder = path.parent().unwrap_or(&path);
     let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    if let Ok(existing) = path.metadata() {
+    if let (true, Ok(existing)) = (cfg!(unix), path.metadata()) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     write(&mut draft)?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    let mut draft = draft.into_temp_path();
+    replace(&draft, &path)?;
+    draft.disable_cleanup(true);
     Ok(())
 }
 
 fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|_| std::path::absolute(path))
+}
+
+/// Windows replaces no file that is held open, as a virus scanner holds a new one for a moment.
+fn replace(draft: &Path, path: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        error.kind() == ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for _ in 0..REPLACE_TRIES {
+        match std::fs::rename(draft, path) {
+            Err(error) if cfg!(windows) && is_held(&error) => std::thread::sleep(REPLACE_PAUSE),
+            outcome => return outcome,
+        }
+    }
+    let cause = Invalid("it is read-only, or open in another program".into());
+    Err(io::Error::new(ErrorKind::PermissionDenied, cause))
 }
 
 /// Renames a file that could not be read to a free name beside it, and returns that name.

@@ -90,8 +90,13 @@ pub fn write(path: &GString, bytes: &[u8]) -> Result<(), Invalid> {
         let cause = "cannot be written: use a user:// or absolute path, or res:// before export";
         return Err(Invalid(cause.into()).at(path));
     }
-    storage::write_atomically(&native, bytes)
-        .map_err(|error| Invalid(format!("cannot be written ({})", error.kind())).at(path))
+    storage::write_atomically(&native, bytes).map_err(|error| {
+        // The system's own message would add its number.
+        let cause = error
+            .downcast()
+            .unwrap_or_else(|it| Invalid(it.kind().to_string()));
+        Invalid(format!("cannot be written ({cause})")).at(path)
+    })
 }
 
 /// Android's file dialog gives a document, which cannot be replaced by renaming.

@@ -6,6 +6,7 @@ mod flags;
 mod formats;
 mod generate;
 mod time_zero;
+mod windows;
 
 use std::fs;
 use std::process::Command;

@@ -49,6 +49,19 @@ pub fn fold(name: &str) -> String {
     name.nfc().flat_map(char::to_lowercase).collect()
 }
 
+/// The nearest name that every system allows a file. Windows refuses some signs, drops the dots and
+/// spaces at the end, and takes a name such as `aux.ogg` for a device.
+pub fn portable(name: &str) -> String {
+    let is_refused = |letter: char| letter.is_ascii_control() || r#"<>:"/\|?*"#.contains(letter);
+    let name = name.trim_end_matches(['.', ' ']).replace(is_refused, "_");
+    let stem = name.split('.').next().unwrap_or_default();
+    let stem = stem.trim_end().to_ascii_uppercase();
+    let port = stem.strip_suffix(|last| matches!(last, '0'..='9' | '¹' | '²' | '³'));
+    let is_device = matches!(port, Some("COM" | "LPT"))
+        || ["AUX", "CON", "CONIN$", "CONOUT$", "NUL", "PRN"].contains(&stem.as_str());
+    if is_device { format!("_{name}") } else { name }
+}
+
 /// The first name that will do, of `stem`, `stem-2`, `stem-3` and so on, each followed by `ending`.
 pub fn first_free(
     stem: &str,

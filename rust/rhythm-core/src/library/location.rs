@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use crate::Invalid;
-use crate::files::names::{Route, first_free, is_full, split_extension};
+use crate::files::names::{Route, first_free, is_full, portable, split_extension};
 use crate::files::{Files, Listing, PROJECT, Reader, is_in_project, join};
 use crate::format::Format;
 
@@ -50,8 +50,8 @@ impl Location {
         self.resolve(files, &name).is_ok().then_some(name)
     }
 
-    /// The name here for a copy of a file, and whether the copy is there already. It is numbered if
-    /// a different file has the name, or if `will_do` refuses it.
+    /// The name here for a copy of a file, and whether the copy is there already. Every system
+    /// allows it. It is numbered if a different file has the name, or if `will_do` refuses it.
     pub fn name_for_copy(
         &self,
         files: &dyn Files,
@@ -60,7 +60,8 @@ impl Location {
         bytes: &[u8],
         mut will_do: impl FnMut(&str) -> bool,
     ) -> (String, bool) {
-        let (stem, _) = split_extension(name);
+        let name = portable(name);
+        let (stem, _) = split_extension(&name);
         let mut is_there = false;
         let name = first_free(stem, separator, &name[stem.len()..], |name| {
             let path = join(&self.folder, name);
