@@ -18,6 +18,8 @@ const WINE: &str = "RHYTHM_WINE";
 const WINDOWS_GODOT: &str = "RHYTHM_WINDOWS_GODOT";
 const TARGET: &str = "x86_64-pc-windows-gnu";
 const RUNNER: &str = "CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER";
+/// Wine spells the names of files in the locale's encoding.
+const SETTINGS: [(&str, &str); 2] = [("WINEDEBUG", "-all"), ("LC_ALL", "C.UTF-8")];
 const ENGINE_FREE: [&str; 3] = ["rhythm-core", "rhythm-analysis", "rhythm-cli"];
 
 /// Wine, and a Windows build of Godot for it to run.
@@ -62,7 +64,7 @@ impl Wine {
     /// A command that runs a Windows program.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(&self.program);
-        command.env("WINEDEBUG", "-all").arg(program);
+        command.envs(SETTINGS).arg(program);
         // Tests each have a home folder of their own, in which wine would set itself up again.
         if let (None, Some(home)) = (env::var_os("WINEPREFIX"), dirs::home_dir()) {
             command.env("WINEPREFIX", home.join(".wine"));
@@ -89,7 +91,7 @@ impl Wine {
             .args(["--profile", "dist", "--target", TARGET])
             .args(ENGINE_FREE.iter().flat_map(|name| ["--package", name]))
             .env(RUNNER, &self.program)
-            .env("WINEDEBUG", "-all")
+            .envs(SETTINGS)
             .show();
         let engine = test()
             .args(["--package", "rhythm-tests"])

@@ -36,7 +36,13 @@ fn rhythm(folder: &TempDir, arguments: &str) -> Outcome {
         .args(arguments.split(' '))
         .output()
         .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap().replace('\\', "/");
+    // JSON doubles the backslashes of Windows' paths.
+    let text = |bytes| {
+        String::from_utf8(bytes)
+            .unwrap()
+            .replace(r"\\", "/")
+            .replace('\\', "/")
+    };
     Outcome {
         status: output.status.code(),
         out: text(output.stdout),
