@@ -7,7 +7,9 @@ const RECORDING = "res://songs/paper_comets/paper_comets.ogg"
 const Samples = preload("../support/chart_samples.gd")
 const Sounds = preload("../support/sounds.gd")
 ## Only these are exported, so the audio has to come along as their dependency.
-const CHARTS = ["a.osu", "b.sm", "c.ssc", "d.mid", "pack/e.osz", "c-hard-pump-single.rchart"]
+const CHARTS = [
+	"k.ssc", "a.osu", "b.sm", "c.ssc", "d.mid", "pack/e.osz", "c-hard-pump-single.rchart"
+]
 const PRESET = """[preset.0]
 name="Pack"
 platform="Linux"
@@ -25,6 +27,7 @@ func _init():
 		found[path.get_file()] = charts.map(func(chart): return "%s/%d/%d/%d" % [
 			chart.difficulty, chart.lane_count, chart.get_note_count(), chart.get_stream().get_length()
 		])
+	print("COVER ", load("res://k.ssc").get_cover_texture().get_size())
 	print("FOUND", JSON.stringify(found))
 	quit()
 """
@@ -45,12 +48,15 @@ func test_dropped_files_import_with_their_options_and_survive_an_export():
 	_make_project()
 	for name in ["a.osu", "b.sm", "c.ssc"]:
 		Samples.write(folder + name, Samples.text("stairs." + name.get_extension()))
+	Samples.write(folder + "k.ssc", Samples.text("keys.ssc") + "#MUSIC:stairs.ogg;")
+	Samples.write(folder + "art/Banner.png", Samples.keys_files()["art, big.png"])
 	Samples.write(folder + "d.mid", Samples.midi())
 	Samples.write(folder + "drums.osu", Samples.text("stairs.osu").replace("Mode: 3", "Mode: 1"))
 	Samples.write_pack(folder + "pack/e.osz", RECORDING)
 	Samples.write(folder + "c-hard.rchart", "the designer's own")
 	DirAccess.copy_absolute(RECORDING, folder + "stairs.ogg")
 	_set_options("c.ssc", {"chart": "Hard (pump-single)", "save_editable_copies": true})
+	_set_options("k.ssc", {"kinds": true})
 	_set_options("d.mid", {"audio": "res://stairs.ogg", "midi/lanes": 6})
 
 	var said = _godot(["--path", folder, "--import"])
@@ -63,13 +69,17 @@ func test_dropped_files_import_with_their_options_and_survive_an_export():
 	var probe = pack.get_base_dir() + "/probe.gd"
 	Samples.write(probe, PROBE)
 	_godot(["--path", folder, "--export-pack", "Pack", pack])
-	said = _godot(["--path", pack.get_base_dir(), "--main-pack", pack, "--script", probe])
+	# A script error would keep the probe from quitting.
+	var run = ["--quit-after", "9", "--main-pack", pack, "--script", probe]
+	said = _godot(["--path", pack.get_base_dir()] + run)
 	assert_true("FOUND" in said and not "ERROR" in said, said)
+	assert_true("COVER (6.0, 4.0)" in said, said)
 	var found = JSON.parse_string(said.get_slice("FOUND", 1).get_slice("\n", 0))
 	var expected = {
 		"a.osu": ["Hard/4/6", "Hard/4/6"],
 		"b.sm": ["Easy/4/4", "Easy/4/4"],
 		"c.ssc": ["Hard (pump-single)/5/2", "Hard/4/5", "Hard (pump-single)/5/2"],
+		"k.ssc": ["Hard/4/8", "Hard/4/8"],
 		"d.mid": ["Track 1/6/2", "Track 1/6/2", "Track 2/6/1"],
 		"e.osz": ["Hard/4/6", "Hard/4/6", "Easy/4/6"],
 		"c-hard-pump-single.rchart": ["Hard (pump-single)/5/2", "Hard (pump-single)/5/2"],
@@ -126,6 +136,9 @@ func _make_project():
 func _set_options(name, options):
 	var settings = ConfigFile.new()
 	settings.set_value("remap", "importer", "rhythm.chart")
+	# Without these two, Godot imports the chart before the files that it depends on.
+	settings.set_value("remap", "type", "RhythmChart")
+	settings.set_value("remap", "path", "res://.godot/imported/none.res")
 	for option in options:
 		settings.set_value("params", option, options[option])
 	settings.save(folder + name + ".import")

@@ -49,6 +49,27 @@ func test_each_chart_of_a_players_song_has_its_own_best_score():
 	assert_equal([scene.setup.get_best_score(), part("Best").text], [0, ""])
 
 
+func test_a_simfile_shows_its_credits_keeps_its_scores_and_plays_its_kinds():
+	var steps = Samples.text("keys.ssc").replace("0=60", "0=240")
+	for sound in ["[0]", "[1]", "[2]"]:
+		steps = steps.replace(sound, "")
+	Samples.write("user://songs/k/keys.ssc", steps)
+	Samples.write("user://songs/k/art/banner.png", Samples.keys_files()["art, big.png"])
+	var released_key = "own/%s/4/4" % "Keys\n\nHard".md5_text()
+	Profile.shared().record(Setup.NAME, released_key, 700)
+	await open(Setup.SONG_CHOICE)
+	_choose(-1)
+	assert_equal(part("Best").text, "Best: 700")
+	assert_equal(part("Credits").text, "Level 9 · Chart by Rhythm")
+	assert_equal([part("Cover").texture.get_width(), part("Disc").visible], [6, false])
+	scene.setup.is_watching = true
+	scene.first_focus.pressed.emit()
+	await arrive_at(Setup.GAME)
+	var judge = part("Judge")
+	await judge.finished
+	assert_equal([&"perfect", &"passed", &"miss"].map(judge.get_count), [4, 4, 0])
+
+
 func test_the_chosen_song_follows_its_files():
 	var map = Samples.text("stairs.osu")
 	Samples.write("user://songs/a/hard.osu", map)

@@ -101,3 +101,16 @@ func _values(resource):
 func _reload(resource, path):
 	assert_equal(ResourceSaver.save(resource, path), OK, path)
 	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+
+
+func test_rules_come_back_from_their_file_and_a_wrong_file_is_refused():
+	var rules = RhythmRules.preset("ring")
+	rules.kinds = [RhythmNoteKind.new()]
+	rules.kinds[0].name = &"mine"
+	rules.kinds[0].behavior = RhythmNoteKind.BEHAVIOR_AVOID
+	assert_equal(rules.save_to_file("user://rules.json"), OK)
+	var read = RhythmRules.load_from_file("user://rules.json")
+	assert_equal([read.tiers.size(), read.ranks], [4, rules.ranks])
+	assert_equal(read.get_kind(&"mine").behavior, RhythmNoteKind.BEHAVIOR_AVOID)
+	expect_error("user://none.json: the file is missing")
+	assert_equal(RhythmRules.load_from_file("user://none.json"), null)

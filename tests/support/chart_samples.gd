@@ -41,13 +41,29 @@ static func write(path, contents):
 
 ## Writes an .osz with two difficulties, Hard and Easy, and their audio.
 static func write_pack(path, recording, audio = "Stairs.ogg"):
-	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var osu = text("stairs.osu").replace("Stairs.ogg", audio)
 	var files = {
 		"hard.osu": osu.to_utf8_buffer(),
 		"easy.osu": osu.replace("Hard", "Easy").to_utf8_buffer(),
 		audio: FileAccess.get_file_as_bytes(recording),
 	}
+	write_zip(path, files)
+
+
+## The files that keys.osu names, with a red cover. Each sound's bytes are its own.
+static func keys_files():
+	var picture = Image.create_empty(6, 4, false, Image.FORMAT_RGB8)
+	picture.fill(Color.RED)
+	var files = {"art, big.png": picture.save_png_to_buffer()}
+	for name in ["kick.wav", "drums/Snare.wav", "pad.ogg"]:
+		files[name] = name.to_utf8_buffer()
+	files["keys.osu"] = text("keys.osu").to_utf8_buffer()
+	return files
+
+
+## Writes a zip of these names and bytes.
+static func write_zip(path, files):
+	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var packer = ZIPPacker.new()
 	packer.open(path)
 	for name in files:

@@ -1,5 +1,5 @@
 extends Control
-## A chart's cover: a turning record whose spokes show how busy each part of the song is.
+## Stands in for a cover: a turning record whose spokes show how busy each part of the song is.
 
 const SPOKES: int = 48
 const TURNS_PER_SECOND: float = 0.04

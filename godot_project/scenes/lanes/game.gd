@@ -5,6 +5,7 @@ const Device := preload("res://scenes/shared/device.gd")
 const Backdrop := preload("res://scenes/shared/backdrop.gd")
 const Bindings := preload("res://scenes/shared/bindings.gd")
 const Hud := preload("hud.gd")
+const Kinds := preload("kinds.gd")
 const Outcome := preload("res://scenes/shared/outcome.gd")
 const Setup := preload("setup.gd")
 
@@ -45,6 +46,7 @@ func _ready() -> void:
 	var chart: RhythmChart = setup.chart
 	var rules: RhythmRules = RhythmRules.preset("lanes")
 	rules.max_life = MAX_LIFE if setup.has_life_gauge and not setup.drill else 0
+	rules.kinds = Kinds.list()
 	_judge.rules = rules
 	_judge.auto_hit = setup.is_watching
 	if chart.lane_count == Bindings.FOUR_LANES.size():

@@ -73,6 +73,8 @@ func show_failure() -> void:
 
 
 func _on_judged(hit: RhythmHit) -> void:
+	if hit.tier == &"passed":
+		return
 	_accuracy.text = Wording.percent(judge.accuracy)
 	_tier.self_modulate = get_theme_color(hit.tier, &"Palette")
 	_tier.pop(hit.tier.capitalize())

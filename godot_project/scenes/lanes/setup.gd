@@ -2,6 +2,7 @@ extends RefCounted
 ## What the player chose to play. It travels between the scenes of Lanes.
 
 const Drill := preload("drill.gd")
+const Kinds := preload("kinds.gd")
 const Profile := preload("res://scenes/shared/profile.gd")
 const Song := preload("res://scenes/shared/song.gd")
 
@@ -37,7 +38,11 @@ func get_key() -> String:
 		return chart.resource_path.trim_prefix(Song.FOLDER + "/")
 	# Not by its path, which is another on the player's other devices.
 	var names: Array[String] = [song.get_title(), chart.artist, chart.difficulty]
-	return "own/%s/%d/%d" % ["\n".join(names).md5_text(), chart.lane_count, chart.get_note_count()]
+	# Mines and fakes are an import option, which must not part a chart from its scores.
+	var count: int = chart.get_note_count()
+	if song.is_imported(chart):
+		count = Kinds.count_targets(chart)
+	return "own/%s/%d/%d" % ["\n".join(names).md5_text(), chart.lane_count, count]
 
 
 ## The chart's highest score so far, or 0.

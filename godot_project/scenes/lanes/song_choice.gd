@@ -3,6 +3,7 @@ extends "res://scenes/shared/menu.gd"
 
 const Device := preload("res://scenes/shared/device.gd")
 const Disc := preload("disc.gd")
+const Kinds := preload("kinds.gd")
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 const PlayerSongs := preload("res://scenes/shared/player_songs.gd")
 const Setup := preload("setup.gd")
@@ -22,6 +23,8 @@ const LISTING_PATIENCE: float = 0.1
 var setup: Setup
 
 var _previewed: Song
+## The song and the name of the cover that is shown.
+var _covered: Array = []
 
 @onready var _player_songs: PlayerSongs = %PlayerSongs
 @onready var _progress: ProgressBar = %Progress
@@ -110,9 +113,26 @@ func _show_song(song: Song) -> void:
 func _show_chart(chart: RhythmChart) -> void:
 	setup.chart = chart
 	_disc.show_chart(chart)
-	%Facts.text = Wording.facts(chart.bpm, chart.get_note_count())
+	%Facts.text = Wording.facts(chart.bpm, Kinds.count_targets(chart))
+	var credits: PackedStringArray = []
+	if chart.level > 0.0:
+		credits.append(tr("Level %s") % String.num(chart.level, 1).trim_suffix(".0"))
+	if not chart.charter.is_empty():
+		credits.append(tr("Chart by %s") % chart.charter)
+	%Credits.text = " · ".join(credits)
+	%Credits.visible = not credits.is_empty()
+	_show_cover(chart)
 	var best: int = setup.get_best_score()
 	%Best.text = tr("Best: %s") % Wording.number(best) if best > 0 else ""
+
+
+func _show_cover(chart: RhythmChart) -> void:
+	# A song's charts mostly share one, and a big picture is slow to read.
+	if _covered != [setup.song, chart.cover]:
+		_covered = [setup.song, chart.cover]
+		%Cover.texture = chart.get_cover_texture()
+	%Cover.visible = %Cover.texture != null
+	_disc.visible = not %Cover.visible
 
 
 func _on_difficulties_minimum_size_changed() -> void:

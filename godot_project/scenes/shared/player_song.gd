@@ -8,6 +8,7 @@ const MIDI_LANES: int = 4
 ## For each of its files, which of the charts there are its own.
 var parts: Dictionary[String, Array] = {}
 
+var _imported: Array[RhythmChart] = []
 var _title: String
 var _artist: String
 var _duration: float = 0.0
@@ -15,7 +16,7 @@ var _duration: float = 0.0
 
 ## Reads one of the player's files. Any thread may call it.
 static func read(path: String) -> RhythmChartFile:
-	return RhythmChartFile.open(path, 0, MIDI_LANES, "", LIBRARY)
+	return RhythmChartFile.open(path, 0, MIDI_LANES, "", LIBRARY, true, true)
 
 
 ## The little that a list needs of a chart.
@@ -48,12 +49,19 @@ func open() -> bool:
 			warnings.append_array(file.get_warnings())
 			for index: int in parts[path]:
 				charts.append_array(all.slice(index, index + 1))
+			if path.get_extension().to_lower() != "rchart":
+				_imported.append_array(all.filter(charts.has))
 		sort_charts()
 	return not charts.is_empty()
 
 
 func close() -> void:
 	charts.clear()
+	_imported.clear()
+
+
+func is_imported(chart: RhythmChart) -> bool:
+	return chart in _imported
 
 
 func get_title() -> String:

@@ -78,6 +78,11 @@ func is_practice() -> bool:
 	return folder.is_empty()
 
 
+## Whether one of the charts was read from another game's file.
+func is_imported(_chart: RhythmChart) -> bool:
+	return false
+
+
 ## The name to show.
 func get_title() -> String:
 	if is_practice():

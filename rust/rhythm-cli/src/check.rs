@@ -1,25 +1,32 @@
 //! `rhythm check`: what a chart's author needs to mend.
 
 use std::collections::HashMap;
-use std::io::{BufWriter, Cursor, Write};
+use std::io::{BufWriter, Cursor, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use rhythm_analysis::{AudioFile, stepmania_lead_in};
+use rhythm_core::chart::Attachment;
 use rhythm_core::check::problems;
 use rhythm_core::files::split;
+use rhythm_core::files::{Disk, Files};
+use rhythm_core::rules::{MAX_FILE_BYTES, PRESETS, Rules};
 
 use crate::batch::warn;
-use crate::sources::{Audio, Source, Sources};
+use crate::sources::{Contents, Source, Sources};
 use crate::terminal::printable;
 
-/// Lists stacked notes, notes inside a hold or past the song, and audio that will not play
+/// Lists stacked notes, notes inside a hold or past the song, wrong kinds, and audio that will not play
 #[derive(clap::Args)]
 pub struct Args {
+    /// The rules that the charts are played by: a preset, or a file from RhythmRules.save_to_file
+    #[arg(long, value_name = "PRESET_OR_FILE")]
+    rules: Option<String>,
     #[command(flatten)]
     sources: Sources,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let rules = args.rules.as_deref().map(read_rules).transpose()?;
     args.sources.each(|source| {
         let (file, mut out) = (
             printable(source.path.display()),
@@ -41,15 +48,31 @@ pub fn run(args: &Args) -> Result<()> {
                 "" => file.clone(),
                 difficulty => format!("{file}: {}", printable(difficulty)),
             };
-            for problem in problems(chart, lengths[audio]) {
-                let (beat, lane) = ((problem.beat * 1e3).round() / 1e3, problem.lane);
-                let time = chart.tempo.beat_to_time(problem.beat);
-                writeln!(
-                    out,
-                    "{name}: beat {beat} ({time:.3} s), lane {lane}: {}",
-                    problem.fault
-                )?;
+            for problem in problems(chart, lengths[audio], rules.as_ref()) {
+                let (place, fault) = (problem.place(chart), printable(&problem.fault));
+                writeln!(out, "{name}: {place}: {fault}")?;
                 count += 1;
+            }
+        }
+        for (attachment, name, contents) in source.attachments()? {
+            let outcome = match attachment {
+                Attachment::Cover => contents.map(drop),
+                _ => contents.and_then(|it| {
+                    open_audio(it)
+                        .map(drop)
+                        .with_context(|| format!("\"{name}\""))
+                }),
+            };
+            match outcome.with_context(|| format!("a {attachment} cannot be used")) {
+                Ok(()) => {}
+                // The chart plays as well without it.
+                Err(error) if attachment == Attachment::Cover => {
+                    warn(&source.path, &format!("{error:#}"))
+                }
+                Err(error) => {
+                    writeln!(out, "{file}: {}", printable(format_args!("{error:#}")))?;
+                    count += 1;
+                }
             }
         }
         if count == 0 {
@@ -61,6 +84,28 @@ pub fn run(args: &Args) -> Result<()> {
     })
 }
 
+fn read_rules(name: &str) -> Result<Rules> {
+    let read = || {
+        let file = Disk::default().open(name).with_context(|| {
+            format!(
+                "it is no preset ({}), and no file of rules",
+                PRESETS.join(", ")
+            )
+        })?;
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        anyhow::Ok(Rules::from_json(&bytes)?)
+    };
+    Rules::preset(name).or_else(|_| read().with_context(|| format!("--rules {name}")))
+}
+
+fn open_audio(contents: Contents) -> Result<AudioFile> {
+    Ok(match contents {
+        Contents::File(path) => AudioFile::open(&path)?,
+        Contents::Packed(bytes) => AudioFile::new(Cursor::new(bytes))?,
+    })
+}
+
 /// When a chart's audio ends, by the file's own times, or nothing if it rightly has none.
 fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
     if name.is_empty() {
@@ -68,10 +113,7 @@ fn audio_seconds(source: &Source, name: &str) -> Result<Option<f64>> {
         ensure!(!source.format.needs_audio(), cause);
         return Ok(None);
     }
-    let file = match source.audio(name).context("the audio is missing")? {
-        Audio::File(path) => AudioFile::open(&path),
-        Audio::Packed(bytes) => AudioFile::new(Cursor::new(bytes)),
-    };
+    let file = open_audio(source.audio(name).context("the audio is missing")?);
     let file = file.with_context(|| format!("the audio \"{}\" cannot be used", split(name).1))?;
     let is_exported = source.is_in_project() && !source.song.packed_audio.contains(name);
     if is_exported && !file.is_importable_as(name) {

@@ -8,14 +8,16 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use rhythm_analysis::{AudioFile, stepmania_lead_in};
+use rhythm_core::files::Disk;
 use rhythm_core::files::names::{first_free, is_audio, split_extension};
 use rhythm_core::format::{Format, Song};
+use rhythm_core::library::Location;
 
 use crate::batch::warn;
 use crate::files::{self, Taken, is_free_for, write};
-use crate::sources::{Audio, Source, Sources};
+use crate::sources::{Contents, Source, Sources};
 
-/// Writes charts in another format, with a copy of their audio
+/// Writes charts in another format, with a copy of their audio, cover, stems and sounds
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder to write to, which is made if need be
@@ -56,7 +58,9 @@ fn convert(source: &Source, args: &Args, taken: &mut Taken) -> Result<()> {
     let folder = args.output.join(&source.subfolder);
     files::make_folder(&folder)?;
     let mut song = source.song.clone();
-    let sounds = place_audio(source, &mut song, &folder, args)?;
+    let mut copies = Copies::new(&folder)?;
+    place_audio(source, &mut song, &mut copies, args)?;
+    place_attachments(source, &mut song, &mut copies)?;
 
     // Nothing of a source is written until all of it is known to be in order.
     let ending = format!(".{}", args.to.extension());
@@ -71,8 +75,8 @@ fn convert(source: &Source, args: &Args, taken: &mut Taken) -> Result<()> {
         );
         outputs.push((path, written));
     }
-    for (path, bytes) in sounds {
-        write(&path, &bytes)?;
+    for (name, bytes) in copies.unwritten {
+        write(&folder.join(name), &bytes)?;
     }
     for (path, written) in outputs {
         write(&path, written.text.as_bytes())?;
@@ -84,16 +88,66 @@ fn convert(source: &Source, args: &Args, taken: &mut Taken) -> Result<()> {
     Ok(())
 }
 
-/// Chooses a file in `folder` for each sound, never one that holds another, and fits the charts to
-/// it. Gives the files that are still to be written.
-fn place_audio(
-    source: &Source,
-    song: &mut Song,
-    folder: &Path,
-    args: &Args,
-) -> Result<Vec<(PathBuf, Arc<[u8]>)>> {
-    let (disk, location) = files::location_of(folder)?;
-    let (mut sounds, mut taken) = (Vec::new(), Taken::default());
+/// The files that a source's charts take along to a folder.
+struct Copies {
+    disk: Disk,
+    location: Location,
+    taken: Taken,
+    unwritten: Vec<(String, Arc<[u8]>)>,
+}
+
+impl Copies {
+    fn new(folder: &Path) -> Result<Self> {
+        let (disk, location) = files::location_of(folder)?;
+        Ok(Self {
+            disk,
+            location,
+            taken: Taken::default(),
+            unwritten: Vec::new(),
+        })
+    }
+
+    /// Gives the name of the copy, which is never that of a file that holds something else.
+    fn add(&mut self, name: &str, bytes: Arc<[u8]>) -> String {
+        let is_new = |name: &str| self.taken.claim(name.as_ref());
+        let (name, is_there) = self
+            .location
+            .name_for_copy(&self.disk, name, '-', &bytes, is_new);
+        self.unwritten
+            .extend((!is_there).then(|| (name.clone(), bytes)));
+        name
+    }
+}
+
+fn place_attachments(source: &Source, song: &mut Song, copies: &mut Copies) -> Result<()> {
+    let mut placed = HashMap::new();
+    for (attachment, old, contents) in source.attachments()? {
+        let name = old.rsplit(['/', '\\']).next().unwrap_or_default();
+        placed
+            .entry(old)
+            .or_insert_with(|| match contents.and_then(Contents::into_bytes) {
+                Ok(bytes) => copies.add(name, bytes.into()),
+                Err(cause) => {
+                    warn(
+                        &source.path,
+                        &format!("the {attachment} is not copied: {cause:#}"),
+                    );
+                    name.into()
+                }
+            });
+    }
+    for (_, name) in song
+        .charts
+        .iter_mut()
+        .flat_map(|it| it.info.attachments_mut())
+    {
+        *name = placed[&*name].clone();
+    }
+    Ok(())
+}
+
+/// Chooses a file for each chart's audio, and fits the chart to it.
+fn place_audio(source: &Source, song: &mut Song, copies: &mut Copies, args: &Args) -> Result<()> {
     let formats = [source.format, args.to];
     let is_corrected = !args.keep_times && formats.iter().any(|it| it.has_own_time_zero());
     let mut place = |audio: &String| {
@@ -116,10 +170,10 @@ fn place_audio(
         let open = || Cursor::new(Arc::clone(&bytes));
         let [from, to] = formats.map(|it| it.time_correction(|| stepmania_lead_in(open())));
         let name = importable_name(name, AudioFile::new(open()).ok());
-        let is_new = |name: &str| taken.claim(name.as_ref());
-        let (name, is_there) = location.name_for_copy(&disk, &name, '-', &bytes, is_new);
-        sounds.extend((!is_there).then(|| (folder.join(&name), bytes)));
-        (name, if is_corrected { from - to } else { 0.0 })
+        (
+            copies.add(&name, bytes),
+            if is_corrected { from - to } else { 0.0 },
+        )
     };
     let mut placed = HashMap::from([(String::new(), (String::new(), 0.0))]);
     for chart in &mut song.charts {
@@ -127,7 +181,7 @@ fn place_audio(
         chart.info.audio.clone_from(name);
         chart.shift(*shift)?;
     }
-    Ok(sounds)
+    Ok(())
 }
 
 /// `name`, with another ending if that alone keeps the Godot editor from importing the file.
@@ -143,5 +197,5 @@ fn importable_name(name: &str, file: Option<AudioFile>) -> String {
 
 fn read_audio(source: &Source, name: &str) -> Result<Vec<u8>> {
     ensure!(is_audio(name), "\"{name}\" is not named as a sound is");
-    source.audio(name).and_then(Audio::into_bytes)
+    source.audio(name).and_then(Contents::into_bytes)
 }

@@ -27,19 +27,27 @@ struct ChartNotes<'a> {
     name: &'a str,
     lanes: usize,
     notes: Vec<(f64, usize, Option<f64>)>,
+    /// Of each note, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kinds: Option<Vec<&'a str>>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.sources.each(|source| {
         let json = serde_json::to_string(&FileNotes {
             file: &source.path.to_string_lossy(),
-            charts: source.song.charts.iter().map(notes_of).collect(),
+            charts: source
+                .song
+                .charts
+                .iter()
+                .map(|it| notes_of(it, args.sources.kinds))
+                .collect(),
         })?;
         Ok(writeln!(std::io::stdout(), "{}", printable(json))?)
     })
 }
 
-fn notes_of(chart: &Chart) -> ChartNotes<'_> {
+fn notes_of(chart: &Chart, has_kinds: bool) -> ChartNotes<'_> {
     // Judging counts whole microseconds, and further digits are only the noise of arithmetic.
     let round = |seconds: f64| (seconds * 1e6).round() / 1e6 + 0.0;
     let in_seconds = |note: &Note| {
@@ -50,5 +58,6 @@ fn notes_of(chart: &Chart) -> ChartNotes<'_> {
         name: &chart.info.difficulty,
         lanes: chart.lanes(),
         notes: chart.notes().iter().map(in_seconds).collect(),
+        kinds: has_kinds.then(|| chart.notes().iter().map(Note::kind).collect()),
     }
 }

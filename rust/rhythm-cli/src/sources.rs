@@ -1,11 +1,13 @@
 //! The chart files that a command was given, and their audio.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, ensure};
+use rhythm_core::chart::Attachment;
 use rhythm_core::files::names::is_junk;
 use rhythm_core::files::{Disk, Files, is_in_project, join, split};
-use rhythm_core::format::{Format, MidiOptions, PitchMap, Song, unpack};
+use rhythm_core::format::{Format, MidiOptions, Pack, PitchMap, ReadOptions, Song, unpack};
 use rhythm_core::library::{self, Location};
 use walkdir::WalkDir;
 
@@ -17,6 +19,9 @@ pub struct Sources {
     /// Charts (.rchart, .osu, .osz, .sm, .ssc, .mid), or folders to search for them
     #[arg(required = true, value_name = "CHART")]
     paths: Vec<PathBuf>,
+    /// Keep StepMania's mines and fakes as kinds of note, and give its rolls their hits
+    #[arg(long)]
+    pub kinds: bool,
     /// Read only this track, counted from 1
     #[arg(long, help_heading = "MIDI", value_name = "NUMBER")]
     track: Option<usize>,
@@ -41,13 +46,13 @@ pub struct Source {
     name: String,
 }
 
-/// Where a chart's audio is.
-pub enum Audio {
+/// Where a file that a chart names is.
+pub enum Contents {
     File(PathBuf),
     Packed(Vec<u8>),
 }
 
-impl Audio {
+impl Contents {
     pub fn into_bytes(self) -> Result<Vec<u8>> {
         match self {
             Self::File(path) => Ok(std::fs::read(path)?),
@@ -64,9 +69,13 @@ impl Sources {
             lanes: self.lanes,
             pitches: self.pitches.clone().unwrap_or_default(),
         };
+        let options = ReadOptions {
+            kinds: self.kinds,
+            midi,
+        };
         // All are listed first, so that what `work` writes is not found in its turn.
         let files: Vec<_> = self.paths.iter().flat_map(|path| find(path)).collect();
-        batch::each(&files, |file| work(&Source::read(file, &midi)?))
+        batch::each(&files, |file| work(&Source::read(file, &options)?))
     }
 }
 
@@ -113,7 +122,7 @@ fn find(root: &Path) -> Vec<Found> {
 }
 
 impl Source {
-    fn read(Found { path, root }: &Found, midi: &MidiOptions) -> Result<Self> {
+    fn read(Found { path, root }: &Found, options: &ReadOptions) -> Result<Self> {
         let root = root.clone().map_err(Error::msg)?;
         let disk = Disk::around(&folder_of(path)?);
         let full = disk.path_of_file(path)?;
@@ -123,7 +132,7 @@ impl Source {
             folder: folder.into(),
             library: library.unwrap_or_default(),
         };
-        let song = library::open(&disk, &location, name, midi)?;
+        let song = library::open(&disk, &location, name, options)?;
         song.warnings.iter().for_each(|warning| warn(path, warning));
         let subfolder = root.and_then(|root| path.parent()?.strip_prefix(root).ok());
         Ok(Self {
@@ -141,17 +150,45 @@ impl Source {
         is_in_project(&self.location.folder)
     }
 
+    /// Each cover, stem and sound that its charts name, once. A refusal begins with the name.
+    pub fn attachments(&self) -> Result<Vec<(Attachment, &String, Result<Contents>)>> {
+        let mut file = self.disk.open(&join(&self.location.folder, &self.name))?;
+        let is_pack = !self.song.packed_attachments.is_empty();
+        let mut pack = is_pack.then(|| Pack::open(&mut *file)).transpose()?;
+        let mut seen = HashSet::new();
+        let named = self.song.charts.iter().flat_map(|it| it.info.attachments());
+        let mut find = |attachment: Attachment, name: &String| {
+            ensure!(
+                attachment.accepts(name),
+                "\"{name}\" is not named as a {attachment} is"
+            );
+            match &mut pack {
+                Some(pack) => Ok(Contents::Packed(
+                    pack.unpack(name)
+                        .map_err(|it| it.at(format!("\"{name}\"")))?,
+                )),
+                None => self.beside(name),
+            }
+        };
+        let named = named.filter(|it| seen.insert(*it));
+        Ok(named.map(|(it, name)| (it, name, find(it, name))).collect())
+    }
+
     /// The audio that one of its charts names. A refusal begins with the name.
-    pub fn audio(&self, name: &str) -> Result<Audio> {
+    pub fn audio(&self, name: &str) -> Result<Contents> {
         if self.song.packed_audio.contains(name) {
             let mut pack = self.disk.open(&join(&self.location.folder, &self.name))?;
             let bytes = unpack(&mut *pack, name);
-            return Ok(Audio::Packed(
+            return Ok(Contents::Packed(
                 bytes.map_err(|it| it.at(format!("\"{name}\"")))?,
             ));
         }
+        self.beside(name)
+    }
+
+    fn beside(&self, name: &str) -> Result<Contents> {
         let path = self.location.resolve(&self.disk, name)?;
         let file = self.disk.on_disk(&path).filter(|file| file.is_file());
-        (file.map(Audio::File)).ok_or_else(|| anyhow!("\"{name}\" is not in the chart's folder"))
+        (file.map(Contents::File)).ok_or_else(|| anyhow!("\"{name}\" is not in the chart's folder"))
     }
 }

@@ -1,5 +1,6 @@
 //! A chart: notes and cues, in beats, on a tempo map.
 
+mod attachments;
 mod diff;
 mod file;
 mod limits;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::Invalid;
 use crate::tempo::{Addition, BEAT_RANGE, TIME_RANGE, TempoMap};
 
+pub use attachments::Attachment;
 pub(crate) use diff::Diff;
 pub use file::{EXTENSION, MAX_DATA_DEPTH, MAX_FILE_BYTES, check_file_size};
 pub(crate) use limits::check_limits;

@@ -4,6 +4,11 @@
 //! a refusal names the place and the cause. The caller adds the file's name to both.
 
 mod archive;
+mod attached;
+mod bank;
+mod facts;
+pub mod kinds;
+mod losses;
 mod midi;
 mod osu;
 mod pack;
@@ -24,9 +29,10 @@ use crate::{Invalid, storage};
 use table::Writer;
 use tally::{Line, Tally};
 
+pub(crate) use attached::find_attachments;
 pub use midi::{MidiOptions, PitchMap};
 pub use osu::write_osu;
-pub use pack::unpack;
+pub use pack::{Pack, unpack};
 pub use stepmania::write_ssc;
 pub use table::{AudioSearch, Format};
 
@@ -39,6 +45,15 @@ const MAX_SECONDS: f64 = 86_400.0;
 /// The tempo that stands for a warp: its beats pass in no time that could be noticed.
 const WARP_BPM: f64 = *crate::tempo::BPM_RANGE.end();
 
+/// How a file is to be read.
+#[derive(Debug, Clone, Default)]
+pub struct ReadOptions {
+    /// Whether to keep mines and fakes, and to give rolls their `hits`: see [`kinds`].
+    pub kinds: bool,
+    /// For a format that [has pitches](Format::has_pitches).
+    pub midi: MidiOptions,
+}
+
 /// All that one file holds.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Song {
@@ -48,6 +63,8 @@ pub struct Song {
     pub warnings: Vec<String>,
     /// The charts' audio that is inside the file itself, from which [`unpack`] takes it.
     pub packed_audio: BTreeSet<String>,
+    /// The same for their covers and sounds.
+    pub packed_attachments: BTreeSet<String>,
     /// What the charts so far count toward [`MAX_ENTRIES`].
     entries: usize,
 }
@@ -65,7 +82,7 @@ pub struct Written {
 struct Input<'a> {
     file: &'a mut dyn Reader,
     length: u64,
-    midi: &'a MidiOptions,
+    options: &'a ReadOptions,
 }
 
 impl Input<'_> {
@@ -77,17 +94,21 @@ impl Input<'_> {
 }
 
 impl Format {
-    /// Reads a file's bytes. Only a format that [has pitches](Self::has_pitches) heeds `midi`.
-    pub fn read(self, bytes: &[u8], midi: &MidiOptions) -> Result<Song, Invalid> {
-        self.read_from(&mut Cursor::new(bytes), midi)
+    /// Reads a file's bytes.
+    pub fn read(self, bytes: &[u8], options: &ReadOptions) -> Result<Song, Invalid> {
+        self.read_from(&mut Cursor::new(bytes), options)
     }
 
     /// Reads as much of an open file as its charts take.
-    pub fn read_from(self, file: &mut dyn Reader, midi: &MidiOptions) -> Result<Song, Invalid> {
+    pub fn read_from(self, file: &mut dyn Reader, options: &ReadOptions) -> Result<Song, Invalid> {
         let length = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
         storage::check_size("the file", length, self.row().max_bytes)?;
         file.rewind().map_err(unreadable)?;
-        let mut song = (self.row().read)(Input { file, length, midi })?;
+        let mut song = (self.row().read)(Input {
+            file,
+            length,
+            options,
+        })?;
         song.number_repeated_difficulties();
         Ok(song)
     }
@@ -153,7 +174,8 @@ impl Song {
         let pauses = timing.stops.len() + timing.delays.len();
         // Every chart of a file has its own copy of each cue, so a long name counts for more.
         let cues = chart.cues().iter().map(|cue| 1 + cue.name.len() / 64);
-        let marks = cues.sum::<usize>() + chart.scroll_speeds().len();
+        let sounds = chart.info.sounds.values().map(|file| 1 + file.len() / 32);
+        let marks = cues.chain(sounds).sum::<usize>() + chart.scroll_speeds().len();
         self.entries += chart.notes().len() + timing.changes.len() + pauses + marks;
         self.charts.push(chart);
         check_chart_count(self.charts.len())?;

@@ -95,6 +95,17 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<
     Ok(parse(&text)?)
 }
 
+/// The same, for a type that has every field of the file but its `version`.
+pub(crate) fn read_beside_version<T: DeserializeOwned>(
+    bytes: &[u8],
+    newest: u32,
+) -> Result<T, ReadError> {
+    let mut fields: serde_json::Map<String, Value> = read_versioned(bytes, newest)?;
+    fields.remove("version");
+    let fields: Value = parse(&with_integers(&Value::Object(fields).to_string()))?;
+    Ok(serde_path_to_error::deserialize(fields).map_err(|error| Invalid(error.to_string()))?)
+}
+
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     serde_json::from_str(text).or_else(|error| {
         if !error

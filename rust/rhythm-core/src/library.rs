@@ -9,23 +9,23 @@ use std::path::PathBuf;
 use crate::Invalid;
 use crate::files::names::split_extension;
 use crate::files::{self, Files, Listing};
-use crate::format::{AudioSearch, Format, MidiOptions, Song};
+use crate::format::{AudioSearch, Format, ReadOptions, Song, find_attachments};
 
 pub use location::Location;
 
 /// How many levels of folders are searched: enough for a pack of packs.
 const MAX_DEPTH: usize = 6;
 
-/// Reads the chart file `name`, and gives each chart the name that its audio really has.
+/// Reads the chart file `name`, and gives each chart the names that its files really have.
 pub fn open(
     files: &dyn Files,
     location: &Location,
     name: &str,
-    midi: &MidiOptions,
+    options: &ReadOptions,
 ) -> Result<Song, Invalid> {
     let format = Format::of(name)?;
     let mut file = files.open(&files::join(&location.folder, name))?;
-    let mut song = format.read_from(&mut *file, midi)?;
+    let mut song = format.read_from(&mut *file, options)?;
     if !matches!(
         format.audio_search(),
         AudioSearch::Exact | AudioSearch::InPack
@@ -43,6 +43,9 @@ pub fn open(
         }
         // These matter most to a player, who may be shown only the first.
         song.warnings.splice(..0, warnings);
+        let in_reach = |name: &str| location.resolve(files, name).is_ok().then(|| name.into());
+        let find = |name: &str| in_reach(&search.spelled_loosely(name)?);
+        (song.warnings).extend(find_attachments(&mut song.charts, find, in_reach));
     }
     Ok(song)
 }

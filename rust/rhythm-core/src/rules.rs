@@ -1,5 +1,6 @@
 //! The rules of a game, as data. Games differ by these values, never by branches.
 
+mod file;
 mod kind;
 
 use std::collections::HashSet;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Invalid;
 use crate::judge::Grade;
 
+pub use file::MAX_FILE_BYTES;
 pub use kind::{Behavior, Kind, MOST_ROLL_HITS};
 
 /// The name of the result that is no tier.

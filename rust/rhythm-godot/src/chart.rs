@@ -1,6 +1,8 @@
 //! `RhythmChart`: the core's chart as a resource.
 
+mod attachments;
 pub mod audio;
+mod cover;
 mod cues;
 mod draft;
 mod file;
@@ -13,6 +15,7 @@ mod song;
 mod stream;
 mod timing;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use godot::prelude::*;
@@ -56,7 +59,7 @@ pub struct RhythmChart {
     /// Who made the chart.
     #[var(get, set, usage_flags = [EDITOR])]
     charter: PhantomVar<GString>,
-    /// A picture for menus, named as [member audio] is.
+    /// A picture for menus, named as [member audio] is. See [method get_cover_texture].
     #[var(get, set, usage_flags = [EDITOR], hint = FILE, hint_string = "*.png,*.jpg,*.jpeg,*.webp,*.svg")]
     cover: PhantomVar<GString>,
     /// A copy of your own values for the whole chart, which are what JSON can hold. To change one,
@@ -106,7 +109,11 @@ pub struct RhythmChart {
     // Audio with no file that Godot can load: see `audio::pack`.
     #[var(rename = _packed_audio, get = get_packed_audio, set = set_packed_audio, usage_flags = [STORAGE, INTERNAL])]
     packed_audio: Option<Gd<Resource>>,
+    #[var(rename = _packed_files, get = get_packed_files, set = set_packed_files, usage_flags = [STORAGE, INTERNAL])]
+    stored_files: PhantomVar<VarDictionary>,
 
+    /// The cover and the sounds that are in a pack, by name, held as packed audio is.
+    packed_files: BTreeMap<String, Gd<Resource>>,
     chart: Arc<Chart>,
     /// The place that `audio` was written for; empty if a script or the inspector named it in full.
     origin: Location,
@@ -198,7 +205,9 @@ impl RhythmChart {
 
     #[func]
     fn set_cover(&mut self, cover: GString) {
-        self.edit_info(|info| info.cover = location::without_uid(&cover));
+        let cover = location::without_uid(&cover);
+        self.trust([&cover].into_iter());
+        self.edit_info(|info| info.cover = cover);
     }
 
     #[func]
@@ -221,6 +230,7 @@ impl RhythmChart {
     #[func]
     fn set_stems(&mut self, stems: ScriptDictionary) {
         if let Some(stems) = from_names("stems", &stems).or_report(CLASS) {
+            self.trust(stems.values());
             self.edit_info(|info| info.stems = stems);
         }
     }
@@ -233,6 +243,7 @@ impl RhythmChart {
     #[func]
     fn set_sounds(&mut self, sounds: ScriptDictionary) {
         if let Some(sounds) = from_names("sounds", &sounds).or_report(CLASS) {
+            self.trust(sounds.values());
             self.edit_info(|info| info.sounds = sounds);
         }
     }
@@ -248,7 +259,7 @@ impl RhythmChart {
         if audio != self.chart.info.audio {
             self.packed_audio = None;
             if is_full(&audio) {
-                self.origin = Location::default();
+                self.leave_origin();
             }
         }
         self.stream = audio::Cache::default();
@@ -335,7 +346,7 @@ impl RhythmChart {
 
     #[func(rename = _get_folder)]
     fn get_folder(&self) -> GString {
-        (&self.audio_location().folder).into()
+        (&self.location_for(&self.chart.info.audio).folder).into()
     }
 
     #[func(rename = _set_folder)]
@@ -358,6 +369,23 @@ impl RhythmChart {
         let mut holder = self.packed_audio.clone()?;
         audio::take_from_pack(&self.chart.info.audio, &mut holder).or_report(&self.describe());
         Some(holder)
+    }
+
+    #[func(rename = _get_packed_files)]
+    fn get_packed_files(&self) -> VarDictionary {
+        audio::take_all_from_pack(self.packed_files.iter()).or_report(&self.describe());
+        let mut files = VarDictionary::new();
+        for (name, holder) in &self.packed_files {
+            files.set(name.as_str(), &holder.to_variant());
+        }
+        files
+    }
+
+    #[func(rename = _set_packed_files)]
+    fn set_packed_files(&mut self, files: VarDictionary) {
+        let entry =
+            |(name, holder): (Variant, Variant)| Some((name.to_string(), holder.try_to().ok()?));
+        self.packed_files = files.iter_shared().filter_map(entry).collect();
     }
 
     #[func(rename = _set_packed_audio)]

@@ -36,7 +36,7 @@ pub struct ChartPlayer {
     /// [method play].
     #[export]
     #[var(set)]
-    chart: Option<Gd<RhythmChart>>,
+    pub chart: Option<Gd<RhythmChart>>,
     /// The song seconds for which a note is in view before it is due. Less makes notes faster.
     #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "s"))]
     #[var(get, set)]

@@ -1,6 +1,7 @@
 //! `Judge`: inputs to results.
 
 mod controls;
+mod kind_warnings;
 mod replay;
 mod requests;
 mod results;
@@ -25,6 +26,7 @@ use crate::report::{self, OrReport};
 use crate::rules::RhythmRules;
 use controls::Repeats;
 pub use controls::usual_key;
+use kind_warnings::Watch;
 
 const CHART_PLAYER: &str = "Judge.chart_player";
 
@@ -114,6 +116,7 @@ pub struct Judge {
     chart_player: Link<ChartPlayer>,
     lane_actions: Array<StringName>,
     repeats: Repeats,
+    watch: Watch,
     base: Base<Node>,
 }
 
@@ -126,6 +129,10 @@ impl INode for Judge {
                 self.chart_player.require(CHART_PLAYER);
                 self.base_mut().set_process_internal(false);
             }
+            NodeNotification::READY if Engine::singleton().is_editor_hint() => {
+                self.base_mut().set_physics_process_internal(true);
+            }
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => self.keep_warnings_current(),
             // No release comes through without the focus, in a paused tree, or outside the tree.
             NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::APPLICATION_FOCUS_OUT => {
                 self.song.with(|song| song.release_all(self.id));
@@ -159,7 +166,7 @@ impl INode for Judge {
         let fault = stated_rules(self.rules.as_ref())
             .err()
             .map(|fault| format!("Mend the Rules: {fault}."));
-        report::warnings([
+        let mut warnings = report::warnings([
             (
                 self.get_chart_player().is_none(),
                 "Set Chart Player to the ChartPlayer node whose notes should be judged.",
@@ -171,7 +178,9 @@ impl INode for Judge {
                 ),
             ),
             (fault.is_some(), &fault.unwrap_or_default()),
-        ])
+        ]);
+        warnings.extend(self.kind_warnings().iter().map(GString::from));
+        warnings
     }
 }
 

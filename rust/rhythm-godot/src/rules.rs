@@ -5,11 +5,13 @@ mod tier;
 
 use godot::builtin::AnyArray;
 use godot::classes::ClassDb;
+use godot::global::Error;
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::rules::{Rank, Rules, Selection, StrayPress};
+use rhythm_core::rules::{MAX_FILE_BYTES, Rank, Rules, Selection, StrayPress};
 
 use crate::data::{ScriptArray, ScriptDictionary};
+use crate::files;
 use crate::report::{OrReport, choose};
 pub use kind::RhythmNoteKind;
 use tier::RhythmTier;
@@ -135,6 +137,28 @@ impl RhythmRules {
     fn preset(name: GString) -> Option<Gd<RhythmRules>> {
         let rules = Rules::preset(&name.to_string()).or_report("RhythmRules.preset")?;
         Some(Self::from_core(&rules))
+    }
+
+    /// The rules in a file from [method save_to_file], or `null` with an error if it is missing,
+    /// damaged or too new. Unlike a `.tres`, such a file can never run code.
+    #[func]
+    fn load_from_file(path: GString) -> Option<Gd<RhythmRules>> {
+        let rules = files::read(&path, MAX_FILE_BYTES).and_then(|bytes| {
+            Rules::from_json(&bytes).map_err(|error| Invalid::from(error).at(&path))
+        });
+        Some(Self::from_core(
+            &rules.or_report("RhythmRules.load_from_file")?,
+        ))
+    }
+
+    /// Writes all that decides a result as JSON, whole or not at all, for `rhythm check --rules` or
+    /// a server. The colours, scenes, sounds and fields of its kinds are not in it.
+    #[func]
+    fn save_to_file(&self, path: GString) -> Error {
+        let bytes = self.to_core().and_then(|rules| rules.to_json());
+        let outcome = bytes.and_then(|bytes| files::write(&path, &bytes));
+        (outcome.or_report("RhythmRules.save_to_file"))
+            .map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
     }
 
     /// The one of [member kinds] that is called `name`, or `null`.

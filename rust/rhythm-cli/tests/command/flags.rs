@@ -3,11 +3,14 @@
 use crate::{folder, rhythm};
 
 const FLAGS: [(&str, &str); 5] = [
-    ("notes", "-h --help --track --lanes --pitches"),
-    ("check", "-h --help --track --lanes --pitches"),
+    ("notes", "--kinds -h --help --track --lanes --pitches"),
+    (
+        "check",
+        "--rules --kinds -h --help --track --lanes --pitches",
+    ),
     (
         "convert",
-        "-o --output --to --force --keep-times -h --help --track --lanes --pitches",
+        "-o --output --to --force --keep-times --kinds -h --help --track --lanes --pitches",
     ),
     ("analyze", "--json --click --force -h --help"),
     (

@@ -5,6 +5,7 @@ mod audio;
 mod flags;
 mod formats;
 mod generate;
+mod kinds;
 mod time_zero;
 mod windows;
 

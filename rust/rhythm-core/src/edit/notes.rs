@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::snap::{SAME_PLACE, tidy};
 use super::{Editor, Snap};
 use crate::Invalid;
-use crate::chart::{Extra, Note};
+use crate::chart::{Extra, Note, PathPoint};
 
 /// A key that is down for less than this, in seconds, was tapped.
 const SHORTEST_RECORDED_HOLD: f64 = 0.3;
@@ -135,6 +135,7 @@ impl Editor {
     fn exchange(&mut self, removed: &[usize], mut added: Vec<Note>) -> Result<(), Invalid> {
         for note in &mut added {
             (note.beat, note.length) = (tidy(note.beat), tidy(note.length));
+            cut_path(note);
         }
         added.sort_by(Note::order);
         added.dedup_by(|a, b| a.order(b).is_eq());
@@ -169,5 +170,20 @@ impl Editor {
         let diff = self.chart.diff_notes(span, &notes)?;
         self.commit(diff, selection);
         Ok(())
+    }
+}
+
+/// Ends the path of a slide that was shortened where its tail now is.
+fn cut_path(note: &mut Note) {
+    let beat = note.length;
+    if let Some(beyond) = note.path().iter().position(|point| point.beat > beat) {
+        let lane = note.lane_at(beat + SAME_PLACE);
+        let is_reached = note.path()[beyond].beat <= beat + SAME_PLACE;
+        let lane = if is_reached { lane } else { note.lane_at(beat) };
+        *note = note.edited(|extra| {
+            extra.path.truncate(beyond);
+            extra.path.push(PathPoint { beat, lane });
+            extra.path.retain(|_| beat > 0.0);
+        });
     }
 }

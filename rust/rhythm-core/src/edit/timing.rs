@@ -119,12 +119,27 @@ impl Editor {
         }
         let moved = |beat: f64| tidy(tempo.time_to_beat(old.beat_to_time(beat)));
         let (mut cues, mut speeds) = (frame.cues().to_vec(), frame.scroll_speeds().to_vec());
-        cues.iter_mut().for_each(|it| it.beat = moved(it.beat));
+        let span = |from: f64, beats: f64| tidy(moved(from + beats) - moved(from)).max(0.0);
+        for cue in &mut cues {
+            (cue.beat, cue.length) = (moved(cue.beat), span(cue.beat, cue.length));
+        }
         speeds.iter_mut().for_each(|it| it.beat = moved(it.beat));
-        let notes = self.chart.notes().iter().map(|note| Note {
-            beat: moved(note.beat),
-            length: tidy(moved(note.end_beat()) - moved(note.beat)).max(0.0),
-            ..note.clone()
+        let notes = self.chart.notes().iter().map(|note| {
+            let (beat, length) = (moved(note.beat), span(note.beat, note.length));
+            let mut note = note.clone();
+            if !note.path().is_empty() {
+                note = note.edited(|extra| {
+                    extra.path.retain(|_| length > 0.0);
+                    for point in &mut extra.path {
+                        point.beat = span(note.beat, point.beat).min(length);
+                    }
+                });
+            }
+            Note {
+                beat,
+                length,
+                ..note
+            }
         });
         let mut chart = Chart::new(frame.lanes(), tempo.clone())?;
         chart.info = frame.info;

@@ -5,6 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 /// The endings of audio files, without their dots.
 pub const AUDIO_EXTENSIONS: [&str; 7] = ["mp3", "ogg", "wav", "flac", "m4a", "aac", "oga"];
 
+const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "svg"];
+
 /// Folders that systems and tools keep for themselves. A song's own may begin with a dot too.
 const JUNK_FOLDERS: [&str; 13] = [
     "$RECYCLE.BIN",
@@ -32,6 +34,12 @@ pub fn split_extension(name: &str) -> (&str, &str) {
 pub fn is_audio(name: &str) -> bool {
     let (_, ending) = split_extension(name);
     (AUDIO_EXTENSIONS.iter()).any(|it| it.eq_ignore_ascii_case(ending))
+}
+
+/// Whether a name is that of a picture.
+pub fn is_picture(name: &str) -> bool {
+    let (_, ending) = split_extension(name);
+    (PICTURE_EXTENSIONS.iter()).any(|it| it.eq_ignore_ascii_case(ending))
 }
 
 /// Whether a system left this entry for itself, as macOS leaves a `._song.ogg` beside `song.ogg`.

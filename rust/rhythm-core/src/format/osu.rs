@@ -1,5 +1,6 @@
 //! `.osu` files in the mania mode.
 
+mod events;
 mod sections;
 mod timing;
 mod write;
@@ -11,10 +12,12 @@ use rosu_map::section::hit_objects::{
 use rosu_map::util::ParseNumberError;
 use rosu_map::{DecodeBeatmap, DecodeState};
 
+use super::bank::Bank;
+use super::facts::{self, Fact};
 use super::tally::{Line, Tally};
 use super::{Song, check_seconds, preview_time, set_marks, text};
 use crate::Invalid;
-use crate::chart::{Chart, Info, MAX_LANES, Note, check_note_count};
+use crate::chart::{Chart, Extra, Info, MAX_LANES, Note, check_note_count};
 use sections::{Sections, without_spaces};
 use timing::Points;
 
@@ -25,11 +28,25 @@ const WIDTH: f64 = 512.0;
 /// Measuring a slider's curve takes time by the square of its points.
 const MAX_CURVE_POINTS: usize = 64;
 
+const TITLE_UNICODE: Fact = Fact::text("TitleUnicode", "title_unicode");
+const ARTIST_UNICODE: Fact = Fact::text("ArtistUnicode", "artist_unicode");
+const DRAIN_RATE: Fact = Fact::number("HPDrainRate", "hp_drain_rate");
+const FACTS: [Fact; 7] = [
+    TITLE_UNICODE,
+    ARTIST_UNICODE,
+    DRAIN_RATE,
+    Fact::text("Source", "source"),
+    Fact::text("Tags", "tags"),
+    Fact::number("BeatmapID", "beatmap_id"),
+    Fact::number("BeatmapSetID", "beatmap_set_id"),
+];
+
 /// A hit object, in song seconds.
 struct Object {
     start: f64,
     end: f64,
     lane: usize,
+    sound: String,
 }
 
 pub fn read(bytes: &[u8]) -> Result<Song, Invalid> {
@@ -39,20 +56,23 @@ pub fn read(bytes: &[u8]) -> Result<Song, Invalid> {
     check_mode(&sections)?;
     let lanes = count_lanes(&sections)?;
     let points = Points::read(&sections, &mut tally);
-    let objects = read_objects(&sections, lanes, &points, &mut tally)?;
+    let mut bank = Bank::default();
+    let objects = read_objects(&sections, lanes, &points, &mut bank, &mut tally)?;
 
     let mut chart = Chart::new(lanes, points.tempo_map()?)?;
     chart.info = read_info(&sections, &mut tally);
-    let to_note = |object: &Object| {
+    let to_note = |object: Object| {
         let [start, end] = [object.start, object.end].map(|it| timing::beat_at(&chart.tempo, it));
-        Note::new(start, object.lane, (end - start).max(0.0))
+        Note::new(start, object.lane, (end - start).max(0.0)).with_extra(Extra {
+            sound: object.sound,
+            ..Extra::default()
+        })
     };
-    chart.set_notes(objects.iter().map(to_note).collect())?;
+    chart.set_notes(objects.into_iter().map(to_note).collect())?;
     let speeds = points.scroll_speeds(&chart, &mut tally);
-    set_marks(&mut chart, Vec::new(), speeds, &mut tally)?;
-    for &line in &sections.samples {
-        tally.add("storyboard sounds left out", line);
-    }
+    let cues = events::cues(&sections, &chart.tempo, &mut bank, &mut tally);
+    set_marks(&mut chart, cues, speeds, &mut tally)?;
+    chart.info.sounds = bank.sounds;
     Ok(Song {
         charts: vec![chart],
         warnings: tally.into_warnings(),
@@ -92,12 +112,22 @@ fn read_info(sections: &Sections, tally: &mut Tally) -> Info {
         let stated = keys.iter().find_map(|key| sections.value(key));
         stated.map_or_else(String::new, |(line, value)| text::name(value, line, tally))
     };
+    let stated = |key: &str| sections.value(key).map(|(_, value)| value);
     let mut info = Info {
         title: name(&["Title", "TitleUnicode"]),
         artist: name(&["Artist", "ArtistUnicode"]),
         difficulty: name(&["Version"]),
+        charter: name(&["Creator"]),
+        level: facts::level(stated("OverallDifficulty")),
+        cover: events::cover(sections, tally).unwrap_or_default(),
+        data: facts::read(&FACTS, stated),
         ..Info::default()
     };
+    for (fact, name) in [(TITLE_UNICODE, &info.title), (ARTIST_UNICODE, &info.artist)] {
+        if info.data.get(fact.key).is_some_and(|it| it == name) {
+            info.data.remove(fact.key);
+        }
+    }
     // A map made wholly of keysounds names its audio "virtual".
     if let Some((line, name)) = sections
         .value("AudioFilename")
@@ -122,6 +152,7 @@ fn read_objects(
     sections: &Sections,
     lanes: usize,
     points: &Points,
+    bank: &mut Bank,
     tally: &mut Tally,
 ) -> Result<Vec<Object>, Invalid> {
     let multiplier = sections.number("SliderMultiplier");
@@ -172,15 +203,22 @@ fn read_objects(
                 (slider.pos.x, beats * points.slider_beat(object.start_time))
             }
         };
-        let mut sounds = object.samples.iter().map(|sample| &sample.name);
-        if sounds.any(|name| matches!(name, HitSampleInfoName::File(_))) {
-            tally.add("keysounds left out", line);
+        let mut sound = String::new();
+        for sample in &object.samples {
+            if let HitSampleInfoName::File(file) = &sample.name {
+                sound = bank.name_for(file, line, tally);
+                // With 0, a note has the volume of its timing point.
+                if (1..100).contains(&sample.volume) {
+                    tally.add(events::VOLUMES, line);
+                }
+            }
         }
         let seconds =
             |time| check_seconds("a note", sections.seconds(time)).map_err(|it| it.at(line));
         objects.push(Object {
             start: seconds(object.start_time)?,
             end: seconds(object.start_time + duration)?,
+            sound,
             lane: ((f64::from(x) * lanes as f64 / WIDTH) as usize).min(lanes - 1),
         });
     }

@@ -1,7 +1,7 @@
 //! `.osz`: a zip of osu! difficulties with their audio, which stays in it until it is played.
 
 use super::archive::Archive;
-use super::{Format, Song, check_chart_count, osu, text, used_instead};
+use super::{Format, Song, check_chart_count, find_attachments, osu, text, used_instead};
 use crate::Invalid;
 use crate::chart::check_file_size;
 use crate::files::names::{AUDIO_EXTENSIONS, Route, split_extension};
@@ -31,14 +31,33 @@ pub fn read(file: &mut dyn Reader) -> Result<Song, Invalid> {
     if song.charts.is_empty() {
         return Err(first_refusal.unwrap_or_else(|| Invalid("the pack has no .osu file".into())));
     }
+    let find = |name: &str| archive.find(name).map(|(spelling, _)| spelling);
+    // No file beside the pack may stand in for one that it lacks.
+    (song.warnings).extend(find_attachments(&mut song.charts, find, |_| None));
+    let attachments = song.charts.iter().flat_map(|it| it.info.attachments());
+    song.packed_attachments = attachments.map(|(_, name)| name.clone()).collect();
     Ok(song)
 }
 
 /// The contents of one of the files in [`Song::packed_audio`], from the pack that it was read from.
 pub fn unpack(pack: &mut dyn Reader, name: &str) -> Result<Vec<u8>, Invalid> {
-    let mut archive = Archive::open(pack, &mut Vec::new())?;
-    let file = archive.find(name).map(|(_, file)| file.clone());
-    archive.unpack(&file.ok_or_else(|| Invalid("the pack no longer has this file".into()))?)
+    Pack::open(pack)?.unpack(name)
+}
+
+/// A pack that stays open, for taking many files from it.
+pub struct Pack<'a>(Archive<'a>);
+
+impl<'a> Pack<'a> {
+    /// Reads its list of files.
+    pub fn open(file: &'a mut dyn Reader) -> Result<Self, Invalid> {
+        Archive::open(file, &mut Vec::new()).map(Self)
+    }
+
+    /// The contents of one of them.
+    pub fn unpack(&mut self, name: &str) -> Result<Vec<u8>, Invalid> {
+        let file = self.0.find(name).map(|(_, file)| file.clone());
+        (self.0).unpack(&file.ok_or_else(|| Invalid("the pack no longer has this file".into()))?)
+    }
 }
 
 fn add(song: &mut Song, mut map: Song, name: &str, archive: &Archive) -> Result<(), Invalid> {
@@ -48,6 +67,12 @@ fn add(song: &mut Song, mut map: Song, name: &str, archive: &Archive) -> Result<
         if !audio.is_empty() {
             *audio = find_audio(archive, files::split(name).0, audio, &mut map.warnings);
             (song.packed_audio).extend((!audio.is_empty()).then(|| audio.clone()));
+        }
+        for (_, file) in chart.info.attachments_mut() {
+            let route = Route::of(file).ok();
+            if let Some(path) = route.and_then(|route| route.end(files::split(name).0)) {
+                *file = path;
+            }
         }
         song.push(chart).map_err(|error| error.at(&shown))?;
     }

@@ -10,10 +10,14 @@ mod warps;
 mod write;
 mod write_timing;
 
+use super::bank::MAX_SOUNDS;
+use super::facts::{self, Fact};
 use super::tally::{Line, Tally};
 use super::{Format, Song, check_chart_count, preview_time, set_marks, text};
 use crate::Invalid;
 use crate::chart::{Chart, Info, MAX_LANES};
+use crate::files::names::is_picture;
+use rows::Setting;
 use tags::{Tag, TagSet};
 use timing::RowTiming;
 
@@ -24,6 +28,15 @@ const ROWS_PER_BEAT: i64 = 48;
 const ROWS_PER_MEASURE: i64 = 4 * ROWS_PER_BEAT;
 /// The version from which a chart may have timing of its own, and a warp states its length.
 const SPLIT_TIMING: f64 = 0.7;
+
+const FACTS: [Fact; 6] = [
+    Fact::text("TITLETRANSLIT", "title_translit"),
+    Fact::text("ARTISTTRANSLIT", "artist_translit"),
+    Fact::text("GENRE", "genre"),
+    Fact::text("ORIGIN", "source"),
+    Fact::text("DISPLAYBPM", "display_bpm"),
+    Fact::number("SAMPLELENGTH", "preview_length"),
+];
 
 /// The lanes of each steps type. A chart is written as the first type that has its lanes.
 const STEPS_TYPES: [(&str, usize); 30] = [
@@ -65,7 +78,7 @@ struct Steps {
     rows: Tag,
 }
 
-pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
+pub fn read(bytes: &[u8], format: Format, kinds: bool) -> Result<Song, Invalid> {
     let mut tally = Tally::default();
     let (header, all_steps) = split(&text::decode(bytes, &mut tally), &mut tally)?;
     let version = lists::number(header.get("VERSION"), &mut tally)
@@ -76,6 +89,15 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
         warps_state_their_end: version < SPLIT_TIMING,
     };
     let info = read_info(&header, &mut tally);
+    let keysounds = header
+        .value("KEYSOUNDS")
+        .into_iter()
+        .flat_map(|it| it.split(','));
+    let keysounds: Vec<&str> = keysounds.take(MAX_SOUNDS).collect();
+    let setting = Setting {
+        kinds,
+        keysounds: &keysounds,
+    };
     let has_many_types = all_steps.iter().any(|it| it.kind() != all_steps[0].kind());
 
     let mut song = Song::default();
@@ -114,11 +136,15 @@ pub fn read(bytes: &[u8], format: Format) -> Result<Song, Invalid> {
             let timing = RowTiming::read(&header, header.get("OFFSET"), dialect, &mut tally)?;
             &*shared_timing.insert(timing)
         };
-        let mut chart = steps.to_chart(lanes, timing, &mut tally)?;
+        let mut chart = steps.to_chart(lanes, setting, timing, &mut tally)?;
         chart.info = Info {
             difficulty: steps.name(has_many_types, &mut tally),
+            level: facts::level(steps.tags.value("METER")),
+            sounds: chart.info.sounds,
             ..info.clone()
         };
+        let charter = steps.charter(&chart.info, format, &mut tally);
+        chart.info.charter = charter;
         if let Some(music) = steps.tags.get("MUSIC") {
             chart.info.audio = text::name(&music.value, music.line, &mut tally);
         }
@@ -183,6 +209,12 @@ fn read_info(header: &TagSet, tally: &mut Tally) -> Info {
             .trim()
             .into(),
         artist: name("ARTIST"),
+        charter: name("CREDIT"),
+        cover: (["JACKET", "BANNER", "BACKGROUND"].into_iter().map(name))
+            .find(|file| is_picture(file))
+            .unwrap_or_default()
+            .replace('\\', "/"),
+        data: facts::read(&FACTS, |tag| header.value(tag)),
         ..Info::default()
     };
     if let Some(music) = header.get("MUSIC") {
@@ -205,7 +237,7 @@ impl Steps {
     fn from_fields(notes: &Tag) -> Option<Self> {
         let rows = notes.field(5, "NOTES")?;
         let mut tags = TagSet::default();
-        for (index, name) in ["STEPSTYPE", "DESCRIPTION", "DIFFICULTY"]
+        for (index, name) in ["STEPSTYPE", "DESCRIPTION", "DIFFICULTY", "METER"]
             .iter()
             .enumerate()
         {
@@ -233,6 +265,15 @@ impl Steps {
         name
     }
 
+    /// Its own credit, or else the song's. The older format has only a description to put one in.
+    fn charter(&self, info: &Info, format: Format, tally: &mut Tally) -> String {
+        let description = self.tags.value("DESCRIPTION").map(text::one_line);
+        let is_credit = |text: &String| format == Format::Sm && !info.difficulty.starts_with(text);
+        let stated = [name_in(&self.tags, "CREDIT", tally), info.charter.clone()];
+        let stated = stated.into_iter().find(|name| !name.is_empty());
+        stated.or(description.filter(is_credit)).unwrap_or_default()
+    }
+
     fn lanes(&self, tally: &mut Tally) -> Result<usize, Invalid> {
         let (kind, line) = (self.kind(), self.rows.line);
         let known = STEPS_TYPES.iter().find(|(name, _)| *name == kind);
@@ -249,16 +290,19 @@ impl Steps {
     fn to_chart(
         &self,
         lanes: usize,
+        setting: Setting,
         timing: &RowTiming,
         tally: &mut Tally,
     ) -> Result<Chart, Invalid> {
         let (is_pump, line) = (self.kind().starts_with("pump-"), self.rows.line);
-        let notes = rows::read(&self.rows, lanes, is_pump, timing, tally)?;
+        let rows = rows::read(&self.rows, lanes, is_pump, setting, timing, tally)?;
         let build = || {
             let mut chart = Chart::new(lanes, timing.tempo.clone())?;
-            chart.set_notes(notes)?;
+            chart.set_notes(rows.notes)?;
+            chart.info.sounds = rows.bank.sounds;
             let speeds = timing.scroll_speeds(&chart, tally);
-            set_marks(&mut chart, timing.cues.clone(), speeds, tally)?;
+            let cues = [timing.cues.clone(), rows.cues].concat();
+            set_marks(&mut chart, cues, speeds, tally)?;
             Ok(chart)
         };
         build().map_err(|error: Invalid| error.at(line))

@@ -52,6 +52,7 @@ pub(super) struct Row {
     audio_search: AudioSearch,
     needs_audio: bool,
     has_pitches: bool,
+    has_kinds: bool,
     replaced_by: Option<Format>,
 }
 
@@ -68,6 +69,7 @@ impl Row {
             audio_search: AudioSearch::ByName,
             needs_audio: true,
             has_pitches: false,
+            has_kinds: false,
             replaced_by: None,
         }
     }
@@ -109,18 +111,26 @@ impl Format {
                 audio_search: AudioSearch::AnyInFolder,
                 replaced_by: Some(Self::Ssc),
                 time_zero: TimeZero::StepMania,
-                ..Row::new(&["sm"], |mut it| stepmania::read(&it.bytes()?, Self::Sm))
+                has_kinds: true,
+                ..Row::new(&["sm"], |mut it| {
+                    stepmania::read(&it.bytes()?, Self::Sm, it.options.kinds)
+                })
             },
             Self::Ssc => Row {
                 write: Some(Writer::WholeSong(stepmania::write_ssc)),
+                has_kinds: true,
                 audio_search: AudioSearch::AnyInFolder,
                 time_zero: TimeZero::StepMania,
-                ..Row::new(&["ssc"], |mut it| stepmania::read(&it.bytes()?, Self::Ssc))
+                ..Row::new(&["ssc"], |mut it| {
+                    stepmania::read(&it.bytes()?, Self::Ssc, it.options.kinds)
+                })
             },
             Self::Midi => Row {
                 needs_audio: false,
                 has_pitches: true,
-                ..Row::new(&["mid", "midi"], |mut it| midi::read(&it.bytes()?, it.midi))
+                ..Row::new(&["mid", "midi"], |mut it| {
+                    midi::read(&it.bytes()?, &it.options.midi)
+                })
             },
         }
     }
@@ -170,6 +180,11 @@ impl Format {
     /// Whether its notes have pitches, which [`MidiOptions`](super::MidiOptions) turn into lanes.
     pub fn has_pitches(self) -> bool {
         self.row().has_pitches
+    }
+
+    /// Whether it has notes that are kept only with [`ReadOptions::kinds`](super::ReadOptions::kinds).
+    pub fn has_kinds(self) -> bool {
+        self.row().has_kinds
     }
 
     /// The format that its game reads instead, where a folder has both under one name.

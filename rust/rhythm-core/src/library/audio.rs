@@ -44,7 +44,7 @@ impl Search<'_> {
     }
 
     /// The true name of a file, whatever the letter case and the accents of each step.
-    fn spelled_loosely(&self, name: &str) -> Option<String> {
+    pub fn spelled_loosely(&self, name: &str) -> Option<String> {
         let route = Route::of(name).ok()?;
         let mut folder = route.top(&self.location.folder)?.to_owned();
         let (mut found, mut is_folder) = ("../".repeat(route.climbs), true);

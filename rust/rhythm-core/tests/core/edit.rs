@@ -1,3 +1,4 @@
+mod fields;
 mod history;
 mod notes;
 mod timing;

@@ -1,4 +1,6 @@
 mod any_input;
+mod attachments;
+mod kinds;
 mod midi;
 mod osu;
 mod pack;
@@ -6,7 +8,7 @@ mod stepmania;
 mod writers;
 
 use rhythm_core::chart::Chart;
-use rhythm_core::format::{Format, MidiOptions, Song};
+use rhythm_core::format::{Format, ReadOptions, Song};
 
 const OSU: &str = include_str!("samples/stairs.osu");
 const SM: &str = include_str!("samples/stairs.sm");
@@ -14,14 +16,14 @@ const SSC: &str = include_str!("samples/stairs.ssc");
 
 fn read(format: Format, bytes: impl AsRef<[u8]>) -> Song {
     format
-        .read(bytes.as_ref(), &MidiOptions::default())
+        .read(bytes.as_ref(), &ReadOptions::default())
         .unwrap()
 }
 
 #[track_caller]
 fn assert_refused(format: Format, bytes: impl AsRef<[u8]>, message: &str) {
     let refusal = format
-        .read(bytes.as_ref(), &MidiOptions::default())
+        .read(bytes.as_ref(), &ReadOptions::default())
         .map(drop)
         .unwrap_err()
         .0;

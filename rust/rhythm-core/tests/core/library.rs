@@ -3,7 +3,7 @@
 use std::fs;
 
 use rhythm_core::files::{Disk, split};
-use rhythm_core::format::{MidiOptions, Song};
+use rhythm_core::format::{ReadOptions, Song};
 use rhythm_core::library::{self, Location};
 use tempfile::TempDir;
 
@@ -33,7 +33,7 @@ impl Home {
             folder: self.path(folder),
             library: library.map(|it| self.path(it)).unwrap_or_default(),
         };
-        library::open(&Disk::default(), &location, name, &MidiOptions::default()).unwrap()
+        library::open(&Disk::default(), &location, name, &ReadOptions::default()).unwrap()
     }
 
     /// The audio of a chart at `file` that states `audio`, and its warnings.
@@ -258,7 +258,7 @@ fn a_large_folder_is_listed_once_until_it_changes() {
             &files,
             &location,
             &format!("{index}.sm"),
-            &MidiOptions::default(),
+            &ReadOptions::default(),
         );
         song.unwrap().charts.remove(0).info.audio
     };
@@ -266,4 +266,33 @@ fn a_large_folder_is_listed_once_until_it_changes() {
     assert_eq!(files.0.get(), 1);
     home.write("songs/a.ogg", "");
     assert_eq!(audio_of(0), "a.ogg");
+}
+
+#[test]
+fn a_cover_and_sounds_are_found_loosely_and_never_outside_the_library() {
+    let home = Home::with(&[
+        "songs/a/ART/banner.PNG",
+        "songs/a/Kick.ogg",
+        "private.wav",
+        "private.png",
+    ]);
+    let text = include_str!("samples/keys.ssc").replace("pad.ogg", "../../private.wav");
+    home.write("songs/a/a.ssc", &text);
+    home.write(
+        "songs/a/b.ssc",
+        text.replace("art\\Banner", "../../private"),
+    );
+    let song = home.open("songs/a/a.ssc", Some("songs"));
+    let files: Vec<_> = song.charts[0].info.attachments().map(|it| it.1).collect();
+    assert_eq!(files, ["ART/banner.PNG", "Kick.ogg"]);
+    assert_eq!(
+        song.warnings.last().unwrap(),
+        "sounds left out for being missing or out of reach: 2 (../../private.wav, drums/Snare.wav)"
+    );
+    assert_eq!(
+        home.open("songs/a/b.ssc", Some("songs")).charts[0]
+            .info
+            .cover,
+        ""
+    );
 }

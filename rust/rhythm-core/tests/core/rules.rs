@@ -66,3 +66,28 @@ fn a_wrong_rule_is_named() {
     refuses("hold_grace", |rules| rules.hold_grace = -0.1);
     refuses("max_life", |rules| rules.max_life = f64::INFINITY);
 }
+
+#[test]
+fn a_stored_file_of_rules_opens_and_a_wrong_one_says_why() {
+    let text = include_str!("samples/rules-1.json");
+    let rules = Rules::from_json(text.as_bytes()).unwrap();
+    assert_eq!(rules.tiers, Rules::preset("pulse").unwrap().tiers);
+    assert_eq!(rules.kind("mine").unwrap().damage, Some(2.0));
+    let from_godot = text.replace("\": 10,", "\": 10.0,").into_bytes();
+    for bytes in [rules.to_json().unwrap(), from_godot] {
+        assert_eq!(Rules::from_json(&bytes).unwrap(), rules);
+    }
+    for (right, wrong, message) in [
+        ("\"version\": 1", "\"version\": 2", "update Rhythm"),
+        ("avoid", "dodge", "kinds[0].behavior: unknown variant"),
+        ("hold_grace", "grace", "unknown field `grace`"),
+        (
+            "\"window\": 0.1",
+            "\"window\": -1",
+            "tiers[0]: window must be",
+        ),
+    ] {
+        let refusal = Rules::from_json(text.replace(right, wrong).as_bytes()).unwrap_err();
+        assert!(refusal.to_string().contains(message), "{refusal}");
+    }
+}

@@ -4,14 +4,14 @@ use std::io::Cursor;
 use std::sync::{Mutex, PoisonError};
 
 use godot::classes::{
-    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, FileAccess,
+    AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, FileAccess, ResourceLoader,
 };
 use godot::prelude::*;
 use rhythm_analysis::{AudioFile, Error, MAX_SECONDS, Pcm, Playback};
 use rhythm_core::Invalid;
-use rhythm_core::files::names::is_audio;
+use rhythm_core::files::names::{is_audio, is_picture};
 use rhythm_core::files::{Files, Reader, is_in_project, join, split};
-use rhythm_core::format::unpack;
+use rhythm_core::format::{Pack, unpack};
 use rhythm_core::library::Location;
 
 use super::location::GameFiles;
@@ -63,6 +63,10 @@ pub fn in_pack(path: &str) -> Gd<Resource> {
     holder
 }
 
+pub fn is_in_pack(holder: &Gd<Resource>) -> bool {
+    holder.has_meta(PACK)
+}
+
 /// Makes audio that is [in a pack](in_pack) hold its own bytes, as it must to be stored.
 pub fn take_from_pack(name: &str, holder: &mut Gd<Resource>) -> Result<(), Invalid> {
     if holder.has_meta(PACK) {
@@ -73,8 +77,35 @@ pub fn take_from_pack(name: &str, holder: &mut Gd<Resource>) -> Result<(), Inval
     Ok(())
 }
 
-/// The contents of the sound's file.
-fn read(path: &str, packed: Option<&Gd<Resource>>) -> Result<PackedByteArray, Invalid> {
+/// The same for many files of one pack, which is opened once. A refusal names the first that failed.
+pub fn take_all_from_pack<'a>(
+    files: impl Iterator<Item = (&'a String, &'a Gd<Resource>)>,
+) -> Result<(), Invalid> {
+    let files: Vec<_> = files.filter(|(_, holder)| holder.has_meta(PACK)).collect();
+    let Some(path) = files.first().map(|(_, it)| it.get_meta(PACK).to_string()) else {
+        return Ok(());
+    };
+    let mut file = GameFiles.open(&path).map_err(|error| error.at(&path))?;
+    let mut pack = Pack::open(&mut *file).map_err(|error| error.at(&path))?;
+    let take = |(name, holder): (&String, &Gd<Resource>)| {
+        let bytes = pack
+            .unpack(name)
+            .map_err(|error| error.at(name).at(&path))?;
+        let mut holder = holder.clone();
+        holder.set_meta(BYTES, &PackedByteArray::from(bytes).to_variant());
+        holder.remove_meta(PACK);
+        Ok(())
+    };
+    let refusals: Vec<Invalid> = files
+        .into_iter()
+        .map(take)
+        .filter_map(Result::err)
+        .collect();
+    refusals.into_iter().next().map_or(Ok(()), Err)
+}
+
+/// The contents of a file that a chart names.
+pub fn read(path: &str, packed: Option<&Gd<Resource>>) -> Result<PackedByteArray, Invalid> {
     let Some(holder) = packed else {
         return files::read_packed(&path.into(), MAX_BYTES);
     };
@@ -102,7 +133,7 @@ pub fn load_imported(path: &str) -> Option<Gd<AudioStream>> {
 
 /// An export holds only the imported form of a sound.
 pub fn exists(path: &str) -> bool {
-    FileAccess::file_exists(path) || is_imported(path)
+    FileAccess::file_exists(path) || is_imported(path) || is_imported_picture(path)
 }
 
 /// Only sounds, and only in the project: loading a resource of a chart's choice could run a script.
@@ -117,6 +148,11 @@ pub fn open_original(path: &str) -> Option<Box<dyn Reader + Send>> {
         let bytes = mp3.map(|mp3| mp3.get_data().to_vec()).unwrap_or_default();
         Some(Box::new(Cursor::new(bytes)))
     })
+}
+
+/// The same for a picture, which may have several imported forms.
+pub fn is_imported_picture(path: &str) -> bool {
+    is_picture(path) && is_in_project(path) && ResourceLoader::singleton().exists(path)
 }
 
 /// The file behind an imported stream, if the stream starts or ends elsewhere than the file does.
@@ -160,7 +196,7 @@ fn load(path: &str, packed: Option<&Gd<Resource>>) -> Result<Gd<AudioStream>, In
         })
 }
 
-/// The name for the audio at `path` in a chart saved in `folder`. Audio that such a chart could not
+/// The name for the audio or picture at `path` in a chart saved in `folder`. One that such a chart could not
 /// reach is copied there, and never over a different file.
 pub fn bring_to(
     folder: &str,
@@ -172,7 +208,7 @@ pub fn bring_to(
         return Ok(name);
     }
     let (_, file) = split(path);
-    if packed.is_none() && !exists(path) || !is_audio(path) {
+    if packed.is_none() && !exists(path) || !is_audio(path) && !is_picture(path) {
         return Ok(file.into());
     }
     let bytes = read(path, packed)?;

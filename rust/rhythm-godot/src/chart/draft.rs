@@ -13,6 +13,7 @@ use rhythm_core::edit::Editor;
 use rhythm_core::files::names::first_free;
 
 use super::RhythmChart;
+use super::metadata::give_metadata;
 use crate::conductor::Conductor;
 use crate::judge::usual_key;
 
@@ -110,8 +111,18 @@ impl RhythmChartDraft {
         let mut resource = self.resource.bind_mut();
         // While the resource lets go of the chart, an edit need not copy it.
         self.editor.adopt(std::mem::take(&mut resource.chart));
+        let metadata = self.editor.chart().info.metadata.clone();
         let outcome = change(&mut self.editor);
         resource.chart = Arc::clone(self.editor.chart());
+        drop(resource);
+        // A save takes the metadata from the object, so a reload or its undoing must reach that.
+        let now = &self.editor.chart().info.metadata;
+        if *now != metadata {
+            for name in metadata.keys() {
+                self.resource.remove_meta(name.as_str());
+            }
+            give_metadata(&mut self.resource, now);
+        }
         outcome
     }
 

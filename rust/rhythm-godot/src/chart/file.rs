@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::files::is_in_project;
-use rhythm_core::format::{Format, MidiOptions};
+use rhythm_core::format::{Format, MidiOptions, ReadOptions};
 use rhythm_core::library;
 
 use super::RhythmChart;
@@ -46,6 +46,9 @@ impl RhythmChartFile {
     ///
     /// osu! and StepMania take a song to begin up to about 50 ms from where Godot does, so their
     /// charts are moved onto their audio. With `correct_time_zero` off they keep the file's times.
+    ///
+    /// With `kinds`, StepMania's mines and fakes are kept as notes of the kinds `mine` and `fake`, and
+    /// each `roll` gets its `hits`. List them in [member RhythmRules.kinds], or they play as taps.
     #[func]
     fn open(
         path: GString,
@@ -54,11 +57,13 @@ impl RhythmChartFile {
         #[opt(default = "")] pitches: GString,
         #[opt(default = "")] library: GString,
         #[opt(default = true)] correct_time_zero: bool,
+        #[opt(default = false)] kinds: bool,
     ) -> Gd<RhythmChartFile> {
         let path = GString::from(&without_uid(&path));
         let read = || {
             let midi = MidiOptions::new(track, lane_count, &pitches.to_string());
-            let mut file = SongFile::read(&path, &library, &midi.map_err(|it| it.at(&path))?)?;
+            let midi = midi.map_err(|it| it.at(&path))?;
+            let mut file = SongFile::read(&path, &library, &ReadOptions { kinds, midi })?;
             if correct_time_zero {
                 file.correct_time_zero("")?;
             }

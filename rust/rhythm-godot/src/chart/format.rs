@@ -1,6 +1,7 @@
 //! Makes `load()` work on every chart format, and `ResourceSaver.save()` on `.rchart` files.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use godot::classes::{
@@ -9,9 +10,9 @@ use godot::classes::{
 use godot::global::{Error, push_warning};
 use godot::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{Chart, EXTENSION, MAX_FILE_BYTES};
-use rhythm_core::files::names::is_audio;
-use rhythm_core::format::{Format, MidiOptions, write_rchart};
+use rhythm_core::chart::{Attachment, Chart, EXTENSION, MAX_FILE_BYTES};
+use rhythm_core::files::names::is_picture;
+use rhythm_core::format::{Format, ReadOptions, write_rchart};
 use rhythm_core::library::Location;
 
 use super::location::{self, GameFiles};
@@ -48,23 +49,40 @@ fn write(path: &GString, chart: &Chart) -> Result<(), Invalid> {
     files::write(path, text.as_bytes())
 }
 
-/// The chart at `path` and the full path of its audio, if both are in order.
-fn read_with_audio(path: &GString) -> Option<(Chart, String)> {
+/// The chart at `path`, with the full path of each of its files that is in order, by name.
+fn read_with_paths(path: &GString) -> Option<(Chart, BTreeMap<String, String>)> {
     let is_own = Format::of(&path.to_string()) == Ok(Format::Rchart);
     let chart = is_own.then(|| read(path))?.ok()?;
     let location = Location::new(location::folder_of(path));
-    let audio = location.resolve(&GameFiles, &chart.info.audio).ok()?;
-    is_audio(&audio).then_some((chart, audio))
+    let files = [(Attachment::Sound, &chart.info.audio)]
+        .into_iter()
+        .chain(chart.info.attachments());
+    let paths = files
+        .filter(|(attachment, name)| attachment.accepts(name))
+        .filter_map(|(_, name)| Some((name.clone(), location.resolve(&GameFiles, name).ok()?)))
+        .collect();
+    Some((chart, paths))
 }
 
-fn write_with_audio(
-    path: &GString,
-    mut chart: Chart,
-    audio: &str,
-    packed: Option<&Gd<Resource>>,
-) -> Result<(), Invalid> {
-    chart.info.audio = audio::bring_to(&location::folder_of(path), audio, packed)?;
-    write(path, &chart)
+/// Points the chart at `path` to those of its files that have been moved.
+fn follow_renames(path: &GString, renames: &VarDictionary) -> Result<(), Invalid> {
+    let Some((mut chart, paths)) = read_with_paths(path) else {
+        return Ok(());
+    };
+    let (before, folder) = (chart.info.clone(), location::folder_of(path));
+    let follow = |name: &mut String| {
+        if let Some(moved) = paths.get(name).and_then(|it| renames.get(&it.to_variant())) {
+            *name = audio::bring_to(&folder, &moved.to_string(), None)?;
+        }
+        Ok::<(), Invalid>(())
+    };
+    follow(&mut chart.info.audio)?;
+    (chart.info.attachments_mut()).try_for_each(|(_, name)| follow(name))?;
+    if chart.info == before {
+        Ok(())
+    } else {
+        write(path, &chart)
+    }
 }
 
 fn to_code(written: Result<(), Invalid>) -> Error {
@@ -99,21 +117,28 @@ impl IResourceFormatLoader for RhythmChartLoader {
     }
 
     fn get_dependencies(&self, path: GString, add_types: bool) -> PackedStringArray {
-        let suffix = if add_types { "::AudioStream" } else { "" };
-        let entry = |(_, audio)| GString::from(&format!("{audio}{suffix}"));
-        read_with_audio(&path).map(entry).into_iter().collect()
+        let entry = |file: String| {
+            let class = if is_picture(&file) {
+                "Texture2D"
+            } else {
+                "AudioStream"
+            };
+            GString::from(&if add_types {
+                format!("{file}::{class}")
+            } else {
+                file
+            })
+        };
+        let paths = read_with_paths(&path).unwrap_or_default().1;
+        paths.into_values().map(entry).collect()
     }
 
     fn rename_dependencies(&self, path: GString, renames: VarDictionary) -> Error {
-        let renamed = read_with_audio(&path)
-            .and_then(|(chart, audio)| Some((chart, renames.get(&audio.to_variant())?)));
-        to_code(renamed.map_or(Ok(()), |(chart, audio)| {
-            write_with_audio(&path, chart, &audio.to_string(), None)
-        }))
+        to_code(follow_renames(&path, &renames))
     }
 
     fn load(&self, path: GString, _original: GString, _sub_threads: bool, _cache: i32) -> Variant {
-        let file = SongFile::read(&path, &GString::new(), &MidiOptions::default());
+        let file = SongFile::read(&path, &GString::new(), &ReadOptions::default());
         let file = file.and_then(|mut file| file.correct_time_zero("").map(|()| file));
         let Some(mut file) = file.or_report(CLASS) else {
             return Error::ERR_FILE_CORRUPT.to_variant();
@@ -162,22 +187,20 @@ impl RhythmChart {
         if metadata != self.chart.info.metadata {
             Arc::make_mut(&mut self.chart).info.metadata = metadata;
         }
+        let (mut chart, folder) = ((*self.chart).clone(), location::folder_of(path));
+        self.bring_attachments(&mut chart.info, &folder)?;
         if let Ok(Some(audio)) = self.audio_path() {
-            return write_with_audio(
-                path,
-                (*self.chart).clone(),
-                &audio,
-                self.packed_audio.as_ref(),
-            );
+            chart.info.audio = audio::bring_to(&folder, &audio, self.packed_audio.as_ref())?;
+            return write(path, &chart);
         }
-        write(path, &self.chart)?;
+        write(path, &chart)?;
         if self.packed_audio.is_some() {
             let advice = "saved without audio, because its stream has no file; set audio to one";
             push_warning(&[format!("{path}: {advice}").to_variant()]);
         }
         // A chart made in code now has a folder for its audio to be in.
-        if self.origin.folder.is_empty() {
-            self.origin.folder = location::folder_of(path);
+        if self.origin.folder.is_empty() && !self.names_a_file_in_full() {
+            self.origin.folder = folder;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use rhythm_core::Invalid;
 use rhythm_core::chart::{Chart, EXTENSION};
-use rhythm_core::format::{Format, MidiOptions, Song};
+use rhythm_core::format::{Format, MidiOptions, ReadOptions, Song};
 
 use super::file::ALL_CHARTS;
 use super::song::SongFile;
@@ -18,12 +18,15 @@ const CHART: &str = "chart";
 const AUDIO: &str = "audio";
 const CORRECT_TIME_ZERO: &str = "correct_time_zero";
 const SAVE_COPIES: &str = "save_editable_copies";
+const KINDS: &str = "kinds";
 const LANES: &str = "midi/lanes";
 const PITCHES: &str = "midi/pitches";
 const FIRST: &str = "(first)";
 const SAVE_EXTENSION: &str = "res";
 /// Metadata that makes an export of selected scenes take the audio along.
 const DEPENDENCY: &str = "_stream";
+/// The same for the cover.
+const COVER_DEPENDENCY: &str = "_cover";
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorImportPlugin)]
@@ -80,7 +83,7 @@ impl IEditorImportPlugin for RhythmChartImporter {
     }
 
     fn get_import_options(&self, path: GString, _preset: i32) -> Array<AnyDictionary> {
-        let file = SongFile::read(&path, &GString::new(), &MidiOptions::default());
+        let file = SongFile::read(&path, &GString::new(), &ReadOptions::default());
         let song = file.map(|file| file.song).unwrap_or_default();
         let labels: Vec<String> = [FIRST.into()]
             .into_iter()
@@ -90,6 +93,7 @@ impl IEditorImportPlugin for RhythmChartImporter {
             option(CHART, FIRST, PropertyHint::ENUM, &labels.join(",")),
             option(AUDIO, "", PropertyHint::FILE, "*.ogg,*.mp3,*.wav"),
             option(CORRECT_TIME_ZERO, true, PropertyHint::NONE, ""),
+            option(KINDS, false, PropertyHint::NONE, ""),
             option(SAVE_COPIES, false, PropertyHint::NONE, ""),
             option(LANES, 0, PropertyHint::RANGE, "0,32,1"),
             option(
@@ -107,6 +111,7 @@ impl IEditorImportPlugin for RhythmChartImporter {
         match (name.to_string().as_str(), Format::of(&path.to_string())) {
             (LANES | PITCHES, Ok(format)) => format.has_pitches(),
             (CORRECT_TIME_ZERO, Ok(format)) => format.has_own_time_zero(),
+            (KINDS, Ok(format)) => format.has_kinds(),
             (CHART, Ok(format)) => !format.holds_one_chart(),
             _ => true,
         }
@@ -157,7 +162,8 @@ fn import(
         &chosen::<String>(options, PITCHES),
     );
     let midi = midi.map_err(|error| error.at(source))?;
-    let mut file = SongFile::read(source, &GString::new(), &midi)?;
+    let kinds = chosen(options, KINDS);
+    let mut file = SongFile::read(source, &GString::new(), &ReadOptions { kinds, midi })?;
     let audio = location::without_uid(&chosen(options, AUDIO));
     if chosen(options, CORRECT_TIME_ZERO) {
         file.correct_time_zero(&audio)?;
@@ -176,6 +182,10 @@ fn import(
     let mut missing = Vec::new();
     for (mut chart, stem) in charts.iter().cloned().zip(stems) {
         missing.extend(depend_on_audio(&mut chart).filter(|path| !missing.contains(path)));
+        let cover = chart.bind().imported_cover();
+        if let Some(cover) = cover {
+            chart.set_meta(COVER_DEPENDENCY, &cover.to_variant());
+        }
         let copy = GString::from(&format!("{stem}.{EXTENSION}"));
         // A copy that is there may have been edited since.
         if chosen(options, SAVE_COPIES) && !FileAccess::file_exists(&copy) {

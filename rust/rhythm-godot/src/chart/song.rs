@@ -1,6 +1,6 @@
 //! Any chart file as resources: what the importer, `load()` and `RhythmChartFile` share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use godot::global::push_warning;
 use godot::prelude::*;
@@ -8,7 +8,7 @@ use rhythm_analysis::stepmania_lead_in;
 use rhythm_core::Invalid;
 use rhythm_core::chart::Chart;
 use rhythm_core::files::{join, split};
-use rhythm_core::format::{Format, MidiOptions, Song};
+use rhythm_core::format::{Format, ReadOptions, Song};
 use rhythm_core::library::{self, Location};
 
 use super::location::{GameFiles, localize};
@@ -24,7 +24,7 @@ pub struct SongFile {
 
 impl SongFile {
     /// `library` may be empty. A refusal names the path.
-    pub fn read(path: &GString, library: &GString, midi: &MidiOptions) -> Result<Self, Invalid> {
+    pub fn read(path: &GString, library: &GString, options: &ReadOptions) -> Result<Self, Invalid> {
         let local = localize(path);
         let (folder, name) = split(&local);
         let location = Location {
@@ -32,7 +32,7 @@ impl SongFile {
             library: localize(library),
         };
         Ok(Self {
-            song: library::open(&GameFiles, &location, name, midi).map_err(|it| it.at(path))?,
+            song: library::open(&GameFiles, &location, name, options).map_err(|it| it.at(path))?,
             format: Format::of(name)?,
             location,
             name: name.into(),
@@ -73,12 +73,20 @@ impl SongFile {
     pub fn into_charts(self) -> Vec<Gd<RhythmChart>> {
         let packed = self.song.packed_audio.iter();
         let packed: Vec<_> = packed.map(|_| audio::in_pack(&self.path())).collect();
+        let attached = self.song.packed_attachments.iter();
+        let attached: BTreeMap<_, _> = attached
+            .map(|it| (it, audio::in_pack(&self.path())))
+            .collect();
         let to_resource = |chart: Chart| {
             let mut sounds = self.song.packed_audio.iter().zip(&packed);
             let sound = sounds.find(|(name, _)| **name == chart.info.audio);
+            let holder =
+                |(_, name): (_, &String)| Some((name.clone(), attached.get(name)?.clone()));
+            let packed_files = chart.info.attachments().filter_map(holder).collect();
             let mut resource = RhythmChart::from_core(chart);
             resource.bind_mut().origin = self.location.clone();
             resource.bind_mut().packed_audio = sound.map(|(_, holder)| holder.clone());
+            resource.bind_mut().packed_files = packed_files;
             resource
         };
         self.song.charts.into_iter().map(to_resource).collect()

@@ -59,21 +59,25 @@ impl RhythmChart {
         if self.packed_audio.is_some() {
             return Ok(Some(name.clone()));
         }
-        let written = self.audio_location().resolve(&GameFiles, name);
-        let written = written.map_err(|refusal| Invalid(format!("audio {refusal}")))?;
-        // The chart may since have been moved along with its audio.
+        let path = self.path_of(name).map(Some);
+        path.map_err(|refusal| Invalid(format!("audio {refusal}")))
+    }
+
+    /// The full path of a file that the chart names. A refusal begins with the name.
+    pub(super) fn path_of(&self, name: &str) -> Result<String, Invalid> {
+        let written = self.location_for(name).resolve(&GameFiles, name)?;
+        // The chart may since have been moved along with its files.
         let moved = || self.own_location().resolve(&GameFiles, name).ok();
         if !audio::exists(&written)
             && let Some(moved) = moved().filter(|path| audio::exists(path))
         {
-            return Ok(Some(moved));
+            return Ok(moved);
         }
-        Ok(Some(written))
+        Ok(written)
     }
 
-    /// The place that the audio's name starts from.
-    pub(super) fn audio_location(&self) -> Location {
-        let name = &self.chart.info.audio;
+    /// The place that a file's name starts from.
+    pub(super) fn location_for(&self, name: &str) -> Location {
         if self.origin.folder.is_empty() && !name.is_empty() && !is_full(name) {
             return self.own_location();
         }

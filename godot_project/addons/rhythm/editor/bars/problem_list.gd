@@ -65,6 +65,8 @@ func _describe(index: int) -> String:
 	if index == _problems.size():
 		return _audio_problem
 	var problem: Dictionary = _problems[index]
+	if problem.lane < 0:
+		return "%s: %s" % [_desk.describe(problem.beat), problem.text]
 	return "%s, lane %d: %s" % [_desk.describe(problem.beat), problem.lane + 1, problem.text]
 
 
@@ -76,6 +78,6 @@ func _on_toggled(is_on: bool) -> void:
 func _go_to(index: int) -> void:
 	_desk.said.emit(_describe(index))
 	if index < _problems.size():
-		_desk.lane = _problems[index].lane
+		_desk.lane = maxi(_problems[index].lane, 0)
 		_desk.move_to(_problems[index].beat)
 		_desk.select([_problems[index].note])

@@ -29,9 +29,9 @@ func draw_head(note: RhythmNoteView, extent: Vector2, color: Color) -> void:
 			_draw_diamond(Vector2(0.7, 1.0) * extent.y, color, true)
 		RhythmNoteKind.BEHAVIOR_ROLL:
 			_draw_gem(extent, color)
-			_draw_badge(
-				str(maxi(note.hits - note.ticks, 0) if note.hits else note.ticks), extent, color
-			)
+			if note.hits > 0 or note.ticks > 0:
+				var count: int = maxi(note.hits - note.ticks, 0) if note.hits else note.ticks
+				_draw_badge(str(count), extent, color)
 		RhythmNoteKind.BEHAVIOR_DOUBLE:
 			_draw_pill(extent * Vector2(1.08, 1.9), Color(DARK, color.a), color.lightened(0.8), 3)
 			_draw_gem(extent * Vector2(0.94, 1.15), color)

@@ -11,7 +11,7 @@ use crate::format::tally::Line;
 use crate::format::text::one_line;
 
 const HEADER: &str = "osu file format v";
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 17] = [
     "Mode",
     "AudioFilename",
     "PreviewTime",
@@ -22,6 +22,13 @@ const KEYS: [&str; 10] = [
     "Version",
     "CircleSize",
     "SliderMultiplier",
+    "Creator",
+    "OverallDifficulty",
+    "HPDrainRate",
+    "Source",
+    "Tags",
+    "BeatmapID",
+    "BeatmapSetID",
 ];
 
 #[derive(Default)]
@@ -29,8 +36,10 @@ pub struct Sections<'a> {
     pub version: i32,
     pub points: Vec<(Line, &'a str)>,
     pub objects: Vec<(Line, &'a str)>,
-    /// The storyboard's sounds.
-    pub samples: Vec<Line>,
+    /// The storyboard's sounds, each without its first field.
+    pub samples: Vec<(Line, &'a str)>,
+    /// The background picture, likewise.
+    pub background: Option<(Line, &'a str)>,
     /// The last line, if no line break follows it.
     pub unended: Option<Line>,
     values: [Option<(Line, &'a str)>; KEYS.len()],
@@ -79,8 +88,21 @@ impl<'a> Sections<'a> {
                     self.values[index] = Some((line, value.trim())).filter(|it| !it.1.is_empty());
                 }
             }
-            "events" if text.starts_with("Sample,") || text.starts_with("5,") => {
-                self.samples.push(line);
+            "events" => {
+                let (event, rest) = text.split_once(',').unwrap_or_default();
+                let is =
+                    |names: [&str; 2]| names.iter().any(|it| it.eq_ignore_ascii_case(event.trim()));
+                if is(["Sample", "5"]) {
+                    self.samples.push((line, rest));
+                    let count = self.samples.len();
+                    Invalid::unless_within(
+                        "the number of storyboard sounds",
+                        count,
+                        0..=MAX_NOTES,
+                    )?;
+                } else if is(["Background", "0"]) {
+                    self.background.get_or_insert((line, rest));
+                }
             }
             "timingpoints" => {
                 self.points.push((line, text));

@@ -2,10 +2,13 @@
 
 use std::fmt::Write;
 
-use super::WIDTH;
 use super::timing::TEMPO_RANGE;
+use super::{ARTIST_UNICODE, DRAIN_RATE, FACTS, TITLE_UNICODE, WIDTH};
 use crate::Invalid;
-use crate::chart::{Chart, Note};
+use crate::chart::{Chart, Info, Note};
+use crate::format::bank::is_sound_cue;
+use crate::format::kinds::{FAKE, MINE};
+use crate::format::losses::{self, KIND_OR_DATA, sound_file};
 use crate::format::speeds::{self, Steps};
 use crate::format::tally::Tally;
 use crate::format::text::written_name;
@@ -20,39 +23,32 @@ const OMIT_BAR_LINE: u8 = 8;
 /// A chart as an `.osu` file. Its times are whole milliseconds, so a note moves by less than one.
 pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
     let (info, mut tally) = (&chart.info, Tally::default());
-    let [title, artist, difficulty, audio] =
-        [&info.title, &info.artist, &info.difficulty, &info.audio]
-            .map(|it| written_name(it, &mut tally));
     let lanes = match chart.lanes() {
         lanes if (STAGE_LANES..GAME_LANES).contains(&lanes) => lanes.next_multiple_of(2),
         lanes => lanes,
     };
-    let preview = if info.preview > 0.0 {
-        (info.preview * 1000.0).round()
-    } else {
-        -1.0
-    };
-    let mut text = format!(
-        "osu file format v14\n\n\
-         [General]\nAudioFilename: {audio}\nPreviewTime: {preview}\nMode: 3\n\n\
-         [Metadata]\nTitle:{title}\nTitleUnicode:{title}\nArtist:{artist}\nArtistUnicode:{artist}\n\
-         Creator:\nVersion:{difficulty}\n\n\
-         [Difficulty]\nHPDrainRate:5\nCircleSize:{lanes}\nOverallDifficulty:5\nApproachRate:5\n\
-         SliderMultiplier:1.4\nSliderTickRate:1\n\n\
-         [TimingPoints]\n"
-    );
+    let mut text = header(info, lanes, &mut tally);
+    write_events(&mut text, chart, &mut tally);
+    text += "\n[TimingPoints]\n";
     write_points(&mut text, chart, &mut tally);
     text += "\n[HitObjects]\n";
     for note in chart.notes() {
         let place = format_args!("beat {}", note.beat);
+        if matches!(note.kind(), MINE | FAKE) {
+            tally.add("mines and fakes left out", place);
+            continue;
+        }
         write_note(&mut text, chart, note, lanes).map_err(|error| error.at(place))?;
-        if note.extra.is_some() {
-            tally.add("notes that lost their kind or data", place);
+        text += sound_file(chart, note.sound(), note.beat, &[',', ':'], &mut tally).unwrap_or("");
+        text.push('\n');
+        if (note.extra.as_ref()).is_some_and(|it| !it.kind.is_empty() || !it.data.is_empty()) {
+            tally.add(KIND_OR_DATA, place);
         }
     }
-    for cue in chart.cues() {
+    for cue in chart.cues().iter().filter(|cue| !is_sound_cue(cue)) {
         tally.add("cues left out", format_args!("beat {}", cue.beat));
     }
+    losses::count(chart, &FACTS, &mut tally);
     let timing = chart.tempo.timing();
     for pause in timing.stops.iter().chain(&timing.delays) {
         let what = "stops and delays through which the beat now runs on";
@@ -76,6 +72,69 @@ pub fn write_osu(chart: &Chart) -> Result<Written, Invalid> {
     Ok(Written { text, warnings })
 }
 
+fn header(info: &Info, lanes: usize, tally: &mut Tally) -> String {
+    let [title, artist, difficulty, audio, charter] = [
+        &info.title,
+        &info.artist,
+        &info.difficulty,
+        &info.audio,
+        &info.charter,
+    ]
+    .map(|it| written_name(it, tally));
+    let preview = if info.preview > 0.0 {
+        (info.preview * 1000.0).round()
+    } else {
+        -1.0
+    };
+    let (mut metadata, mut settings) = (String::new(), String::new());
+    for fact in FACTS {
+        let usual = [(TITLE_UNICODE.key, &title), (ARTIST_UNICODE.key, &artist)];
+        let usual = usual
+            .iter()
+            .find(|it| it.0 == fact.key)
+            .map(|it| it.1.clone());
+        if let Some(value) = fact.written(&info.data).or(usual) {
+            let section = if fact.key == DRAIN_RATE.key {
+                &mut settings
+            } else {
+                &mut metadata
+            };
+            let _ = writeln!(section, "{}:{value}", fact.tag);
+        }
+    }
+    if info.level != 0.0 {
+        let level = info.level.clamp(0.0, 10.0);
+        if level != info.level {
+            tally.add("levels brought within osu!'s 0 to 10", info.level);
+        }
+        let _ = writeln!(settings, "OverallDifficulty:{level}");
+    }
+    format!(
+        "osu file format v14\n\n\
+         [General]\nAudioFilename: {audio}\nPreviewTime: {preview}\nMode: 3\n\n\
+         [Metadata]\nTitle:{title}\nArtist:{artist}\nCreator:{charter}\nVersion:{difficulty}\n{metadata}\n\
+         [Difficulty]\nCircleSize:{lanes}\n{settings}ApproachRate:5\n\
+         SliderMultiplier:1.4\nSliderTickRate:1\n"
+    )
+}
+
+fn write_events(text: &mut String, chart: &Chart, tally: &mut Tally) {
+    *text += "\n[Events]\n";
+    let cover = &chart.info.cover;
+    if losses::fits(cover, &['"']) {
+        let _ = writeln!(text, "0,0,\"{cover}\",0,0");
+    } else if !cover.is_empty() {
+        tally.add("covers left out for the punctuation in their names", cover);
+    }
+    for cue in chart.cues() {
+        if let Some(file) = sound_file(chart, &cue.sound, cue.beat, &['"'], tally) {
+            let time = (chart.tempo.beat_to_time(cue.beat) * 1000.0).round() as i64;
+            let _ = writeln!(text, "Sample,{time},0,\"{file}\",100");
+        }
+    }
+}
+
+/// All of a note's line but its last field, which is the file of its sound.
 fn write_note(text: &mut String, chart: &Chart, note: &Note, lanes: usize) -> Result<(), Invalid> {
     let x = ((note.lane as f64 + 0.5) * WIDTH / lanes as f64).floor();
     let start = check_seconds("a note", chart.time_of(note))? * 1000.0;
@@ -87,8 +146,8 @@ fn write_note(text: &mut String, chart: &Chart, note: &Note, lanes: usize) -> Re
     }
     .map(|time| time as i64);
     let _ = match note.is_hold() {
-        true => writeln!(text, "{x},192,{first},128,0,{last}:0:0:0:0:"),
-        false => writeln!(text, "{x},192,{first},1,0,0:0:0:0:"),
+        true => write!(text, "{x},192,{first},128,0,{last}:0:0:0:0:"),
+        false => write!(text, "{x},192,{first},1,0,0:0:0:0:"),
     };
     Ok(())
 }

@@ -1,22 +1,34 @@
 //! The rows of a `#NOTES` tag.
 
-use std::sync::Arc;
-
 use super::cells::{Cell, PLAYERS, cells};
 use super::tags::Tag;
 use super::timing::RowTiming;
 use super::{ROWS_PER_MEASURE, beat_of};
 use crate::Invalid;
-use crate::chart::{Extra, Note, check_note_count};
+use crate::chart::{Cue, Extra, Note, check_note_count};
+use crate::format::bank::{Bank, sound_cue};
 use crate::format::check_seconds;
+use crate::format::kinds::{FAKE, LIFT, MINE, ROLL, roll_hits};
 use crate::format::tally::{Line, Tally};
 
-/// The kind of a note that StepMania wants let go, not pressed.
-pub const LIFT: &str = "lift";
-/// The kind of a hold that StepMania wants drummed on.
-pub const ROLL: &str = "roll";
-
 const FAKES: &str = "fakes left out";
+
+/// How the rows of a file's charts are read.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    /// Whether mines and fakes are kept, and rolls get their `hits`.
+    pub kinds: bool,
+    /// The files of `#KEYSOUNDS`.
+    pub keysounds: &'a [&'a str],
+}
+
+/// All that the rows hold.
+pub struct Rows {
+    pub notes: Vec<Note>,
+    /// The keysounds that play by themselves.
+    pub cues: Vec<Cue>,
+    pub bank: Bank,
+}
 
 /// A note as it starts.
 #[derive(Clone, Copy)]
@@ -25,13 +37,24 @@ struct Head {
     lane: usize,
     symbol: u8,
     is_fake: bool,
+    /// Its place in `#KEYSOUNDS`.
+    keysound: Option<u16>,
     line: Line,
+}
+
+impl Head {
+    /// Whether the player has nothing to hit.
+    fn is_scenery(&self) -> bool {
+        self.is_fake || self.symbol == b'M'
+    }
 }
 
 struct Reader<'a> {
     timing: &'a RowTiming,
     tally: &'a mut Tally,
     is_pump: bool,
+    setting: Setting<'a>,
+    auto_keysounds: Vec<Head>,
     /// Which player's part of a routine is being read, from 0.
     player: usize,
     /// For each lane, the hold that awaits its end.
@@ -48,13 +71,16 @@ pub fn read(
     tag: &Tag,
     lanes: usize,
     is_pump: bool,
+    setting: Setting,
     timing: &RowTiming,
     tally: &mut Tally,
-) -> Result<Vec<Note>, Invalid> {
+) -> Result<Rows, Invalid> {
     let mut reader = Reader {
         timing,
         tally,
         is_pump,
+        setting,
+        auto_keysounds: Vec::new(),
         player: 0,
         open: vec![None; lanes],
         notes: Vec::new(),
@@ -103,7 +129,8 @@ impl Reader<'_> {
             if !text.is_empty() {
                 let within = ((index * ROWS_PER_MEASURE) as f64 / count).round_ties_even();
                 self.read_row(measure * ROWS_PER_MEASURE + within as i64, text, line);
-                check_note_count(self.notes.len()).map_err(|error| error.at(line))?;
+                check_note_count(self.notes.len().max(self.auto_keysounds.len()))
+                    .map_err(|error| error.at(line))?;
                 index += 1;
             }
         }
@@ -136,10 +163,12 @@ impl Reader<'_> {
                 lane,
                 symbol,
                 is_fake,
+                keysound: cell.keysound.and_then(|text| self.keysound(text, line)),
                 line,
             };
             match symbol {
                 b'0' => {}
+                b'K' => self.auto_keysounds.push(head),
                 _ if lane >= lanes => self
                     .tally
                     .add("symbols beyond the last lane left out", line),
@@ -152,6 +181,7 @@ impl Reader<'_> {
                     Some(head) => self.add(head, row),
                     None => self.tally.add("hold ends without a start left out", line),
                 },
+                b'F' | b'M' if self.setting.kinds => self.add(head, row),
                 _ if is_fake => self.tally.add(FAKES, line),
                 b'M' => self.tally.add("mines left out", line),
                 _ => self.tally.add("unknown symbols left out", line),
@@ -159,18 +189,47 @@ impl Reader<'_> {
         }
     }
 
-    fn add(&mut self, head: Head, end: i64) {
-        if head.is_fake {
+    fn keysound(&mut self, text: &[u8], line: Line) -> Option<u16> {
+        let index = str::from_utf8(text)
+            .ok()
+            .and_then(|it| it.trim().parse().ok());
+        let index = index.filter(|it: &u16| usize::from(*it) < self.setting.keysounds.len());
+        if index.is_none() {
+            self.tally
+                .add("keysounds left out for not being in #KEYSOUNDS", line);
+        }
+        index
+    }
+
+    fn add(&mut self, mut head: Head, end: i64) {
+        let is_skipped = self.timing.skips(head.row);
+        let is_shown = self.setting.kinds && !self.timing.warps_over(head.row);
+        // A mine that cannot hurt would be taken for one that can, or for a note.
+        if head.is_fake && (!self.setting.kinds || head.symbol == b'M') {
             self.tally.add(FAKES, head.line);
-        } else if self.timing.skips(head.row) {
+        } else if is_skipped && (!is_shown || head.symbol == b'M') {
             self.tally
                 .add("notes inside warps and #FAKES left out", head.line);
+        } else if (is_skipped || head.is_scenery()) && self.check_row(end, head.line).is_err() {
+            self.tally.add(
+                "mines and fakes left out for having no usable time",
+                head.line,
+            );
         } else {
             if self.player > 0 {
                 self.tally.add(PLAYERS, head.line);
             }
+            head.is_fake |= is_skipped;
             self.notes.push((head, end));
         }
+    }
+
+    fn check_row(&self, row: i64, line: Line) -> Result<(), Invalid> {
+        self.timing.check_row(row)?;
+        let time = self.timing.tempo.beat_to_time(beat_of(row));
+        check_seconds("a note", time)
+            .map(drop)
+            .map_err(|error| error.at(line))
     }
 
     fn drop_hold(&mut self, lane: usize) {
@@ -183,16 +242,16 @@ impl Reader<'_> {
         (0..self.open.len()).for_each(|lane| self.drop_hold(lane));
     }
 
-    fn finish(mut self) -> Result<Vec<Note>, Invalid> {
+    fn finish(mut self) -> Result<Rows, Invalid> {
         let starts = self.notes.iter().map(|(head, _)| (head, &head.row));
         let ends = self.notes.iter().map(|(head, end)| (head, end));
         let outermost = [starts.min_by_key(|it| it.1), ends.max_by_key(|it| it.1)];
         for (head, row) in outermost.into_iter().flatten() {
-            self.timing.check_row(*row)?;
-            let time = self.timing.tempo.beat_to_time(beat_of(*row));
-            check_seconds("a note", time).map_err(|error| error.at(head.line))?;
+            self.check_row(*row, head.line)?;
         }
-        self.notes.sort_by_key(|(head, _)| (head.row, head.lane));
+        // The last on a row stays, so a mine or a fake never takes the place of a note.
+        self.notes
+            .sort_by_key(|(head, _)| (head.row, head.lane, !head.is_scenery()));
         self.notes.dedup_by(|later, kept| {
             let is_same = (later.0.row, later.0.lane) == (kept.0.row, kept.0.lane);
             if is_same {
@@ -202,20 +261,43 @@ impl Reader<'_> {
             }
             is_same
         });
-        let [lift, roll] = [LIFT, ROLL].map(|kind| {
-            Arc::new(Extra {
-                kind: kind.into(),
-                ..Extra::default()
+        let mut bank = Bank::default();
+        let mut sound_of = |head: &Head| {
+            let file = head
+                .keysound
+                .map(|index| self.setting.keysounds[usize::from(index)]);
+            file.map_or_else(String::new, |file| {
+                bank.name_for(file, head.line, self.tally)
             })
-        });
-        let to_note = |(head, end): (Head, i64)| Note {
-            extra: match head.symbol {
-                b'L' => Some(Arc::clone(&lift)),
-                b'4' => Some(Arc::clone(&roll)),
-                _ => None,
-            },
-            ..Note::new(beat_of(head.row), head.lane, beat_of(end - head.row))
         };
-        Ok(self.notes.into_iter().map(to_note).collect())
+        let to_note = |(head, end): &(Head, i64)| {
+            let mut extra = Extra {
+                kind: kind_of(head).into(),
+                sound: sound_of(head),
+                ..Extra::default()
+            };
+            if self.setting.kinds && extra.kind == ROLL {
+                let [start, end] =
+                    [head.row, *end].map(|row| self.timing.tempo.beat_to_time(beat_of(row)));
+                extra
+                    .data
+                    .insert("hits".into(), roll_hits(end - start).into());
+            }
+            Note::new(beat_of(head.row), head.lane, beat_of(end - head.row)).with_extra(extra)
+        };
+        let notes = self.notes.iter().map(to_note).collect();
+        let to_cue = |head: &Head| sound_cue(beat_of(head.row), sound_of(head));
+        let cues = self.auto_keysounds.iter().filter_map(to_cue).collect();
+        Ok(Rows { notes, cues, bank })
+    }
+}
+
+fn kind_of(head: &Head) -> &'static str {
+    match head.symbol {
+        _ if head.is_fake => FAKE,
+        b'M' => MINE,
+        b'L' => LIFT,
+        b'4' => ROLL,
+        _ => "",
     }
 }

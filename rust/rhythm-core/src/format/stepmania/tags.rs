@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::FACTS;
 use super::timing::LISTS;
 use crate::format::tally::Line;
 
@@ -10,7 +11,7 @@ const SPECIAL: &str = "\\:;#/";
 /// No tag has more fields than `#NOTES`, whose last may hold anything.
 const MAX_COLONS: usize = 5;
 /// The tags that are used, beside the timing lists.
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 17] = [
     "VERSION",
     "TITLE",
     "SUBTITLE",
@@ -22,6 +23,12 @@ const SETTINGS: [&str; 11] = [
     "DIFFICULTY",
     "DESCRIPTION",
     "CHARTNAME",
+    "METER",
+    "CREDIT",
+    "JACKET",
+    "BANNER",
+    "BACKGROUND",
+    "KEYSOUNDS",
 ];
 
 #[derive(Default)]
@@ -64,7 +71,8 @@ impl TagSet {
         if tag.name == "FREEZES" {
             tag.name = "STOPS".into();
         }
-        let is_used = SETTINGS.iter().chain(&LISTS).any(|name| *name == tag.name);
+        let is_used = SETTINGS.iter().chain(&LISTS).any(|name| *name == tag.name)
+            || FACTS.iter().any(|fact| fact.tag == tag.name);
         if is_used && !tag.value.trim().is_empty() {
             self.0.insert(tag.name.clone(), tag);
         }
@@ -73,6 +81,10 @@ impl TagSet {
     pub fn get(&self, name: &str) -> Option<&Tag> {
         self.0.get(name)
     }
+
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.get(name).map(|tag| tag.value.as_str())
+    }
 }
 
 pub fn count_breaks(text: &str) -> usize {
@@ -80,8 +92,13 @@ pub fn count_breaks(text: &str) -> usize {
 }
 
 pub fn escape(text: &str) -> String {
+    escape_piece(&crate::format::text::one_line(text))
+}
+
+/// For a part of a text that is on one line already.
+pub fn escape_piece(text: &str) -> String {
     let mut escaped = String::new();
-    for letter in crate::format::text::one_line(text).chars() {
+    for letter in text.chars() {
         escaped.extend(SPECIAL.contains(letter).then_some('\\'));
         escaped.push(letter);
     }

@@ -124,7 +124,12 @@ impl RowTiming {
 
     /// Whether a note that starts on `row` is not played.
     pub fn skips(&self, row: i64) -> bool {
-        self.fakes.contains(row) || self.warps.contains(row) && !self.paused_rows.contains(&row)
+        self.fakes.contains(row) || self.warps_over(row)
+    }
+
+    /// Whether a note on this row is not even seen.
+    pub fn warps_over(&self, row: i64) -> bool {
+        self.warps.contains(row) && !self.paused_rows.contains(&row)
     }
 
     /// A chart without `#SCROLLS` of its own scrolls evenly, whatever its tempo does.

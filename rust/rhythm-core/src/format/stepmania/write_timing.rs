@@ -8,6 +8,7 @@ use super::{beat_of, row_of};
 use crate::Invalid;
 use crate::chart::{Chart, Note};
 use crate::format::WARP_BPM;
+use crate::format::bank::is_sound_cue;
 use crate::format::speeds;
 use crate::format::tally::Tally;
 use crate::format::text::written_name;
@@ -170,7 +171,13 @@ fn marks(chart: &Chart, origin: f64, tally: &mut Tally) -> String {
         }
     }
     let mut labels = BTreeMap::new();
-    for cue in chart.cues() {
+    for cue in chart.cues().iter().filter(|cue| !is_sound_cue(cue)) {
+        if cue.length > 0.0 {
+            tally.add(
+                "cues that lost their length",
+                format_args!("beat {}", cue.beat),
+            );
+        }
         let name = escape(&written_name(&cue.name, tally).replace([',', '='], " "));
         let replaced = labels.insert(row(cue.beat), name);
         if replaced.is_some() || !cue.data.is_empty() || cue.name.contains([',', '=']) {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rhythm_core::chart::Chart;
 use rhythm_core::check::problems;
-use rhythm_core::format::{Format, MidiOptions, write_osu, write_ssc};
+use rhythm_core::format::{Format, ReadOptions, write_osu, write_ssc};
 
 use super::{OSU, SM, SSC, midi, pack, read};
 
@@ -79,9 +79,9 @@ fn exercise(chart: &Chart) {
         Ok(chart)
     );
     assert!(
-        problems(chart, Some(1.0))
+        problems(chart, Some(1.0), None)
             .iter()
-            .all(|it| it.lane < chart.lanes())
+            .all(|it| it.lane < Some(chart.lanes()))
     );
     let osu = read(Format::Osu, write_osu(chart).unwrap().text);
     assert_eq!(osu.charts[0].notes().len(), chart.notes().len());
@@ -115,7 +115,7 @@ fn a_damaged_file_gives_sound_charts_or_a_refusal() {
         let (format, mut bytes): (Format, Vec<u8>) = samples[rng.usize(..samples.len())].clone();
         (0..rng.u8(1..6)).for_each(|_| mutate(&mut bytes, &mut rng));
         let outcome = std::panic::catch_unwind(|| {
-            let song = format.read(&bytes, &MidiOptions::default());
+            let song = format.read(&bytes, &ReadOptions::default());
             song.map(|song| song.charts.iter().for_each(exercise))
                 .is_ok()
         });

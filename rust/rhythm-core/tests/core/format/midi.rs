@@ -1,6 +1,6 @@
 use rhythm_core::chart::Chart;
 use rhythm_core::format::Format::Midi;
-use rhythm_core::format::{MidiOptions, PitchMap};
+use rhythm_core::format::{MidiOptions, PitchMap, ReadOptions};
 
 use super::{assert_refused, played, read};
 
@@ -37,10 +37,13 @@ fn read_with(
     let mut song = Midi
         .read(
             bytes,
-            &MidiOptions {
-                track,
-                lanes,
-                pitches,
+            &ReadOptions {
+                midi: MidiOptions {
+                    track,
+                    lanes,
+                    pitches,
+                },
+                kinds: false,
             },
         )
         .unwrap();
@@ -89,7 +92,16 @@ fn the_designer_chooses_the_track_and_the_lane_of_each_pitch() {
         track: Some(1),
         ..MidiOptions::default()
     };
-    let refusal = Midi.read(&sample(), &silent).unwrap_err().0;
+    let refusal = Midi
+        .read(
+            &sample(),
+            &ReadOptions {
+                midi: silent,
+                kinds: false,
+            },
+        )
+        .unwrap_err()
+        .0;
     assert_eq!(
         refusal,
         "track 1 has no notes; these have: 2 (Keys), 3 (Track 3)"

@@ -22,7 +22,7 @@ fn a_map_gives_its_names_and_its_notes() {
             (4650, 1, 4650)
         ]
     );
-    assert_eq!(song.warnings, ["keysounds left out: 1 (line 24)"]);
+    assert_eq!(song.warnings, ["volumes of sounds left out: 1 (line 24)"]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn what_is_unreadable_is_counted_with_its_line() {
         [
             "unreadable timing points left out: 1 (line 20)",
             "spinners made into holds in the middle lane: 1 (line 23)",
-            "keysounds left out: 1 (line 24)",
+            "volumes of sounds left out: 1 (line 24)",
             "unreadable notes left out: 1 (line 27)",
         ]
     );

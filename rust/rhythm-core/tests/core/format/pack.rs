@@ -53,7 +53,7 @@ fn a_pack_gives_its_mania_maps_and_their_audio() {
         [["Hard", "set/stairs.OGG"], ["Easy", "set/stairs.OGG"]]
     );
     assert_eq!(song.packed_audio, ["set/stairs.OGG".into()].into());
-    assert_eq!(song.warnings.len(), 3);
+    assert_eq!(song.warnings.len(), 4);
     assert!(
         song.warnings[2].starts_with("set/drums.osu is left out: line 6: the map is for taiko")
     );

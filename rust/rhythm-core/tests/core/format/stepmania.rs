@@ -48,7 +48,7 @@ fn a_song_gives_its_names_notes_meter_and_labels() {
         [
             "mines left out: 1 (line 22)",
             "notes inside warps and #FAKES left out: 1 (line 24)",
-            "keysounds left out: 1 (line 25)",
+            "keysounds left out for not being in #KEYSOUNDS: 1 (line 25)",
         ]
     );
 }
@@ -135,7 +135,7 @@ fn a_brace_group_is_one_cell() {
             "fakes left out: 3 (line 2, line 3)",
             "notes for another player given to the first: 2 (line 2, line 3)",
             "attacks left out: 1 (line 4)",
-            "keysounds left out: 1 (line 4)",
+            "keysounds left out for not being in #KEYSOUNDS: 1 (line 4)",
         ]
     );
 }

@@ -105,6 +105,8 @@ fn describe(mark: &Mark) -> VarDictionary {
         Mark::Cue(cue) => vdict! {
             "type" => "cue",
             "name" => cue.name.as_str(),
+            "length" => cue.length,
+            "sound" => cue.sound.as_str(),
             "data" => &to_dictionary(&cue.data),
         },
     };
@@ -133,7 +135,8 @@ fn read_mark(fields: &VarDictionary) -> Result<Option<Mark>, Invalid> {
             beat,
             name: field(fields, "name"),
             data: from_dictionary(&field::<ScriptDictionary>(fields, "data").0)?,
-            ..Cue::default()
+            length: field(fields, "length"),
+            sound: field(fields, "sound"),
         }),
         _ => return Ok(None),
     }))

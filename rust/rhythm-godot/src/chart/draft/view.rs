@@ -160,16 +160,16 @@ impl RhythmChartDraft {
     }
 
     /// The first `most` problems, each with `note`, `beat`, `lane` and `text`. `audio_seconds` is 0
-    /// if there is no audio.
+    /// if there is no audio. A cue has -1 for its note and its lane.
     #[func]
     fn get_problems(&self, audio_seconds: f64, most: u32) -> Array<VarDictionary> {
         let length = Some(audio_seconds).filter(|seconds| *seconds > 0.0);
-        let found = problems(self.editor.chart(), length);
+        let found = problems(self.editor.chart(), length, None);
         let described = found.iter().take(most as usize).map(|problem| {
             vdict! {
-                "note" => problem.note as i64,
+                "note" => problem.note.map_or(-1, |index| index as i64),
                 "beat" => problem.beat,
-                "lane" => problem.lane as i64,
+                "lane" => problem.lane.map_or(-1, |lane| lane as i64),
                 "text" => problem.fault.to_string(),
             }
         });
