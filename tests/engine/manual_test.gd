@@ -32,6 +32,18 @@ func test_the_nodes_page():
 	assert_equal(view.in_view.keys(), [1])
 
 
+func test_the_music_page():
+	use_notes(range(16).map(func(note): return [note * 0.1, 0]), 480.0)
+	var host = _host(_blocks("music")[0], [_out_of_tree(conductor), _out_of_tree(judge)])
+	conductor.bar.connect(host._on_bar)
+	judge.auto_hit = true
+	var bars = record(conductor.bar)
+	player.lead_time = 0.1
+	player.play()
+	await until(func(): return bars.size() >= 3)
+	assert_equal(bars.slice(0, 3), [0, 1, 8])
+
+
 func test_the_kinds_page():
 	use_notes([[1, 0]]).set_note_kind(0, &"mine")
 	_host(_blocks("kinds")[0], [_out_of_tree(judge)])

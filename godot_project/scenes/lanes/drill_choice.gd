@@ -29,7 +29,7 @@ func _ready() -> void:
 	_speed.show_value(drill.speed)
 	%Loop.button_pressed = drill.loops
 	_show_section()
-	_music.metronome = setup.chart.audio.is_empty()
+	_music.metronome = setup.is_silent()
 	_music.preview(setup.chart, maxf(drill.time_of(drill.from_bar), 0.0))
 	super()
 

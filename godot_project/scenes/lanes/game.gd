@@ -53,7 +53,7 @@ func _ready() -> void:
 		_judge.lane_actions = Bindings.FOUR_LANES
 	_lanes.slide = Settings.get_value("slide")
 	_lanes.show_keys = not Device.is_phone
-	_conductor.metronome = chart.audio.is_empty()
+	_conductor.metronome = setup.is_silent()
 	var count_in: float = COUNT_IN_BEATS * 60.0 / chart.bpm
 	_conductor.lead_in = maxf(count_in - chart.first_beat, 0.0) + SETTLE_SECONDS
 	_chart_player.chart = setup.drill.cut_chart() if setup.drill else chart

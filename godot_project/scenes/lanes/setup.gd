@@ -25,6 +25,11 @@ var is_watching: bool = false
 var drill: Drill
 
 
+## Whether the chart has no music of any kind, and so needs a metronome.
+func is_silent() -> bool:
+	return chart.audio.is_empty() and chart.stems.is_empty() and chart.sounds.is_empty()
+
+
 ## The menu that a game goes back to.
 func get_menu() -> String:
 	return DRILL_CHOICE if drill else SONG_CHOICE

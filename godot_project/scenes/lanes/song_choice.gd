@@ -105,7 +105,7 @@ func _show_song(song: Song) -> void:
 		button.pressed.connect(_show_chart.bind(chart))
 	Stage.dress_buttons(_difficulties)
 	if _previewed == null or not _previewed.is_same(song):
-		_music.metronome = setup.chart.audio.is_empty()
+		_music.metronome = setup.is_silent()
 		_music.preview(setup.chart, setup.chart.preview_time)
 	_previewed = song
 

@@ -12,6 +12,7 @@ pub mod location;
 mod metadata;
 mod notes;
 mod song;
+mod sounds;
 mod stream;
 mod timing;
 

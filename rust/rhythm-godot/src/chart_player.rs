@@ -10,6 +10,7 @@ use rhythm_core::Invalid;
 use rhythm_core::playthrough::{ChartSupply, Id, LiveChart, Playthrough, Start};
 use rhythm_core::tempo::TIME_RANGE;
 
+use crate::audio::sound_supply;
 use crate::chart::RhythmChart;
 use crate::conductor::Conductor;
 use crate::link::{Link, unbound};
@@ -132,7 +133,7 @@ impl ChartPlayer {
     #[signal]
     fn finished();
 
-    /// Gives the chart's audio and tempo to the conductor and starts it, early enough for the first
+    /// Gives the chart's audio, stems and tempo to the conductor and starts it, early enough for the first
     /// note from the song time `from` on to travel its whole way. A chart without audio leaves the
     /// conductor its own stream. Pause, seek and stop with the [Conductor].
     #[func(gd_self)]
@@ -167,8 +168,16 @@ impl ChartPlayer {
         let supply = chart.as_ref().map(id_of).map(|id| -> ChartSupply {
             Box::new(move || Some(object_of::<RhythmChart>(id)?.bind().core()))
         });
+        let sounds = chart.as_ref().map(id_of).map(|id| {
+            sound_supply("the chart's sound", move |name| {
+                object_of::<RhythmChart>(id).map_or(Ok(None), |chart| chart.bind().load_sound(name))
+            })
+        });
         self.chart = chart;
-        self.song.with(|song| song.set_chart(self.id, supply));
+        self.song.with(|song| {
+            song.set_chart(self.id, supply);
+            song.set_chart_sounds(self.id, sounds);
+        });
         self.tell_of_change();
     }
 
@@ -224,7 +233,7 @@ impl ChartPlayer {
         let has_audio = stream.is_some() || !chart.bind().core().info.audio.is_empty();
         let mut conductor = conductor.bind_mut();
         conductor.load_music(stream, has_audio);
-        conductor.load_stems(Vec::new());
+        conductor.load_stems(chart.bind().load_stems());
         let (id, music) = (self.id, conductor.music());
         Some(move |song: &mut Playthrough<Godot>| song.play_chart(id, music, from, start))
     }

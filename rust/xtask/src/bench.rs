@@ -23,6 +23,8 @@ pub enum Bench {
     Cost,
     /// The cost of a frame with 200 note scenes in view
     Spawner,
+    /// The audio thread's worst block, and a kept pitch after five minutes
+    Mixer,
     /// The clock's drift in a simulated hour
     Hour,
     /// The cost of a note in a simulated hour of Endless
@@ -60,6 +62,7 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Tunnel => scripts::in_a_window(workspace, godot, "tunnel.gd"),
             Bench::Cost => scripts::headless(workspace, godot, "cost.gd"),
             Bench::Spawner => scripts::headless(workspace, godot, "spawner.gd"),
+            Bench::Mixer => scripts::headless(workspace, godot, "mixer.gd"),
             Bench::Endless => scripts::headless(workspace, godot, "endless.gd"),
             Bench::Library => scripts::headless(workspace, godot, "library.gd"),
             Bench::Tempo => scripts::headless(workspace, godot, "tempo.gd"),

@@ -70,6 +70,7 @@ func play(lead_in: float = 0.0) -> void:
 	var from: float = _desk.draft.beat_to_time(beat)
 	conductor.stop()
 	conductor.stream = _desk.song.stream
+	conductor.stems = _desk.document.chart.get_stem_streams()
 	conductor.audio_offset = EditorInterface.get_editor_settings().get_setting(OFFSET_SETTING)
 	conductor.lead_in = lead_in
 	_desk.draft.give_tempo(conductor)

@@ -1,6 +1,6 @@
 //! A stream that is being played, at an exact speed from an exact sample.
 
-use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback};
+use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback, AudioStreamWav};
 use godot::prelude::*;
 use rhythm_core::playback::{Frame, Song};
 
@@ -20,7 +20,11 @@ pub fn read_ahead(stream: &mut Gd<AudioStream>) -> f64 {
 }
 
 /// The sample rate of a stream that reads so far ahead, if it goes through the stock resampler.
-pub fn sample_rate_of(read_ahead: f64) -> Option<f64> {
+pub fn sample_rate_of(stream: &Gd<AudioStream>, read_ahead: f64) -> Option<f64> {
+    // A click can be shorter than the resampler reads ahead.
+    if let Ok(wav) = stream.clone().try_cast::<AudioStreamWav>() {
+        return Some(wav.get_mix_rate().into()).filter(|rate| *rate > 0.0 && read_ahead > 0.0);
+    }
     Some((READ_AHEAD_FRAMES / read_ahead).round()).filter(|it| (1_000.0..=768_000.0).contains(it))
 }
 
@@ -42,7 +46,7 @@ impl StreamSong {
     pub fn from_start(stream: &mut Gd<AudioStream>) -> Option<Self> {
         let mut song = Self::new(stream, None)?;
         song.playback.start();
-        song.sample_rate = sample_rate_of(song.playback.get_playback_position());
+        song.sample_rate = sample_rate_of(stream, song.playback.get_playback_position());
         song.pass(DELAY_FRAMES);
         Some(song)
     }

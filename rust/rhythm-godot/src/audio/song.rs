@@ -48,7 +48,7 @@ unsafe impl Send for SongSource {}
 
 impl SongSource {
     pub fn new(mut stream: Gd<AudioStream>) -> Self {
-        let sample_rate = sample_rate_of(read_ahead(&mut stream));
+        let sample_rate = sample_rate_of(&stream.clone(), read_ahead(&mut stream));
         let parts = parts(&stream);
         let laps: Vec<_> = parts
             .iter()

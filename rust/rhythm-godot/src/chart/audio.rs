@@ -1,5 +1,6 @@
 //! Loading a chart's audio file, and taking it along when the chart is saved elsewhere.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::sync::{Mutex, PoisonError};
 
@@ -23,13 +24,13 @@ const MAX_BYTES: u64 = 2 << 30;
 const BYTES: &str = "_bytes";
 const PACK: &str = "_pack";
 
-/// The last stream that was loaded, with its path.
+/// The streams that have been loaded, by path.
 #[derive(Default)]
-pub struct Cache(Mutex<Option<(String, Gd<AudioStream>)>>);
+pub struct Cache(Mutex<HashMap<String, Gd<AudioStream>>>);
 
 impl Cache {
     pub fn holding(path: String, stream: Gd<AudioStream>) -> Self {
-        Self(Mutex::new(Some((path, stream))))
+        Self(Mutex::new([(path, stream)].into()))
     }
 
     /// With `packed`, the path only names the sound.
@@ -38,12 +39,12 @@ impl Cache {
         path: &str,
         packed: Option<&Gd<Resource>>,
     ) -> Result<Gd<AudioStream>, Invalid> {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, stream)) = last.as_ref().filter(|(loaded, _)| loaded == path) {
+        let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(stream) = loaded.get(path) {
             return Ok(stream.clone());
         }
         let stream = load(path, packed)?;
-        *last = Some((path.into(), stream.clone()));
+        loaded.insert(path.into(), stream.clone());
         Ok(stream)
     }
 }

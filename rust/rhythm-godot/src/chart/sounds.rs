@@ -1,0 +1,45 @@
+//! The streams of a `RhythmChart`'s stems and of its bank of sounds.
+
+use godot::classes::AudioStream;
+use godot::prelude::*;
+use rhythm_core::Invalid;
+
+use super::RhythmChart;
+use super::location::GameFiles;
+use crate::report::OrReport;
+
+#[godot_api(secondary)]
+impl RhythmChart {
+    /// The streams of [member stems] by name, as [member Conductor.stems] takes them. One whose file
+    /// is missing or broken is left out, with an error. A [ChartPlayer] does this by itself.
+    #[func]
+    fn get_stem_streams(&self) -> VarDictionary {
+        let stems = self.load_stems().into_iter();
+        stems
+            .filter_map(|(name, stream)| Some((name.to_variant(), stream?.to_variant())))
+            .collect()
+    }
+}
+
+impl RhythmChart {
+    /// Every stem, with nothing for one that has been reported.
+    pub fn load_stems(&self) -> Vec<(String, Option<Gd<AudioStream>>)> {
+        let load = |(name, file): (&String, &String)| {
+            let place = format!("{}: stems: \"{name}\"", self.describe());
+            (name.clone(), self.load_file(file).or_report(&place))
+        };
+        self.chart.info.stems.iter().map(load).collect()
+    }
+
+    /// The sound of this name in the bank, if there is one.
+    pub fn load_sound(&self, name: &str) -> Result<Option<Gd<AudioStream>>, Invalid> {
+        let file = self.chart.info.sounds.get(name);
+        let stream = file.map(|file| self.load_file(file)).transpose();
+        stream.map_err(|fault| fault.at(format!("{}: sounds: \"{name}\"", self.describe())))
+    }
+
+    fn load_file(&self, file: &str) -> Result<Gd<AudioStream>, Invalid> {
+        self.stream
+            .load(&self.origin.resolve(&GameFiles, file)?, None)
+    }
+}
