@@ -3,9 +3,9 @@
 use godot::classes::AudioStream;
 use godot::prelude::*;
 use rhythm_core::Invalid;
+use rhythm_core::chart::Attachment;
 
 use super::RhythmChart;
-use super::location::GameFiles;
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -26,7 +26,10 @@ impl RhythmChart {
     pub fn load_stems(&self) -> Vec<(String, Option<Gd<AudioStream>>)> {
         let load = |(name, file): (&String, &String)| {
             let place = format!("{}: stems: \"{name}\"", self.describe());
-            (name.clone(), self.load_file(file).or_report(&place))
+            (
+                name.clone(),
+                self.load_file(Attachment::Stem, file).or_report(&place),
+            )
         };
         self.chart.info.stems.iter().map(load).collect()
     }
@@ -34,12 +37,14 @@ impl RhythmChart {
     /// The sound of this name in the bank, if there is one.
     pub fn load_sound(&self, name: &str) -> Result<Option<Gd<AudioStream>>, Invalid> {
         let file = self.chart.info.sounds.get(name);
-        let stream = file.map(|file| self.load_file(file)).transpose();
+        let stream = file
+            .map(|file| self.load_file(Attachment::Sound, file))
+            .transpose();
         stream.map_err(|fault| fault.at(format!("{}: sounds: \"{name}\"", self.describe())))
     }
 
-    fn load_file(&self, file: &str) -> Result<Gd<AudioStream>, Invalid> {
-        self.stream
-            .load(&self.origin.resolve(&GameFiles, file)?, None)
+    fn load_file(&self, attachment: Attachment, file: &str) -> Result<Gd<AudioStream>, Invalid> {
+        let (path, packed) = self.find_attachment(attachment, file)?;
+        self.stream.load(&path, packed)
     }
 }
