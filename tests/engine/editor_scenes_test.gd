@@ -31,7 +31,7 @@ func test_a_level_stores_none_of_their_defaults_and_keeps_their_layout():
 
 
 func test_the_examples_open_with_no_warning_and_no_note():
-	for example in ["duel", "drums", "touch", "highway"]:
+	for example in ["duel", "drums", "touch", "highway", "dive"]:
 		var level = add(load(EXAMPLES % [example, example]).instantiate())
 		var added = record(get_tree().node_added)
 		await frames(2)

@@ -112,6 +112,55 @@ func test_on_the_highway_a_second_pad_joins_and_each_pad_plays_its_own_road():
 	assert_equal([judge.combo, right.combo], [1, 1])
 
 
+func test_in_the_duel_a_miss_mutes_the_cat_until_the_next_hit():
+	await _open("duel")
+	var capture = AudioEffectCapture.new()
+	capture.buffer_length = 5.0
+	AudioServer.add_bus_effect(0, capture)
+	conductor.set_stem_volume("vocals", 24.0)
+	var hurt_lane = _go_to_note(&"hurt")
+	conductor.seek(conductor.beat_to_time(13.2))
+	assert_true(await _peak_of(capture) > 1.0)
+	judge.press_at(hurt_lane, conductor.beat_to_time(13.5))
+	assert_true(await _peak_of(capture) < 1.0)
+	judge.press_at(4, conductor.beat_to_time(14))
+	assert_true(await _peak_of(capture) > 1.0)
+	assert_equal(_tiers(), ["miss", "perfect"])
+	AudioServer.remove_bus_effect(0, AudioServer.get_bus_effect_count(0) - 1)
+
+
+func test_in_the_dive_the_music_loops_rises_on_the_bar_after_eight_strokes_and_sinks_on_a_miss():
+	await _open("dive")
+	Hands.tap_key(KEY_SPACE)
+	assert_equal(hits.size(), 1)
+	conductor.rate = 1.0
+	player.play()
+	assert_equal(await _beat_after(15), 0)
+	for beat in range(1, 9):
+		judge.judge_beat_at(conductor.beat_to_time(beat))
+	assert_equal(await _beat_after(11), 28)
+	assert_equal(level.get_node("%Section").text, "The reef")
+	judge.judge_beat_at(conductor.beat_to_time(29.5))
+	assert_equal(await _beat_after(31), 0)
+
+
+## Plays from just before a beat, and gives the next beat that is heard.
+func _beat_after(beat):
+	conductor.seek(conductor.beat_to_time(beat - 0.1))
+	var beats = record(conductor.beat)
+	await until(func(): return beats.size() >= 2)
+	await frames()
+	return beats[1]
+
+
+## The loudest sample of the next moment. Only a stem that was turned up goes past 1.
+func _peak_of(capture):
+	for part in 2:
+		capture.clear_buffer()
+		await until(func(): return capture.get_frames_available() > 8000)
+	return Array(capture.get_buffer(8000)).map(func(frame): return absf(frame.x)).max()
+
+
 func _open(example):
 	level = add(load("%s%s/%s.tscn" % [FOLDER, example, example]).instantiate())
 	conductor = level.get_node("Conductor")

@@ -27,7 +27,7 @@ func _process(_delta: float) -> void:
 
 
 func _on_lane_pressed(lane: int) -> void:
-	$Conductor.schedule_sound(_sounds[lane], $Conductor.get_song_time())
+	$Conductor.play_sound(_sounds[lane], -4.0)
 	%Strokes.stop()
 	%Strokes.play(KEYS.keys()[lane])
 
