@@ -4,8 +4,11 @@
 //! form a tree of differences, so any of them can be reached again, whatever was done since. The
 //! order of undoing is left to the caller.
 
+mod cues;
+mod difficulty;
 mod marks;
 mod notes;
+mod shapes;
 mod snap;
 mod tap;
 mod timing;
@@ -14,8 +17,9 @@ mod view;
 use std::sync::Arc;
 
 use crate::Invalid;
-use crate::chart::{Chart, Diff, Note};
+use crate::chart::{Chart, Cue, Diff, Note};
 
+pub use difficulty::Difficulty;
 pub use marks::Mark;
 pub use snap::{DIVISIONS, Snap, division_of};
 pub use tap::Tapped;
@@ -31,14 +35,19 @@ struct Step {
     diff: Diff,
     /// Before and after.
     selections: [Arc<[usize]>; 2],
+    chosen_cues: [Arc<[Cue]>; 2],
 }
 
 /// A chart that is being edited.
 #[derive(Debug, Default)]
 pub struct Editor {
+    /// The kind that new notes take.
+    pub kind: String,
     chart: Arc<Chart>,
     /// Indexes of notes, rising.
     selection: Arc<[usize]>,
+    /// The selected cues, by beat. They are known by their values, as marks are.
+    chosen_cues: Arc<[Cue]>,
     /// The step at index `n` leads to revision `n + 1`.
     steps: Vec<Step>,
     revision: Revision,
@@ -111,13 +120,14 @@ impl Editor {
         &self.selection
     }
 
-    /// Selects these notes and no others. Indexes past the last note are ignored.
+    /// Selects these notes, and no other note or cue. Indexes past the last note are ignored.
     pub fn select(&mut self, indexes: impl IntoIterator<Item = usize>) {
         let count = self.chart.notes().len();
         let mut indexes: Vec<usize> = indexes.into_iter().filter(|it| *it < count).collect();
         indexes.sort_unstable();
         indexes.dedup();
         self.selection = indexes.into();
+        self.chosen_cues = Arc::default();
     }
 
     /// The selected notes, in order.
@@ -126,10 +136,11 @@ impl Editor {
         self.selection.iter().map(|index| &notes[*index])
     }
 
-    /// A chart of the selected notes alone.
+    /// A chart of the selected notes and cues alone.
     pub fn copy(&self) -> Result<Chart, Invalid> {
         let mut copy = Chart::new(self.chart.lanes(), self.chart.tempo.clone())?;
         copy.set_notes(self.selected().cloned().collect())?;
+        copy.set_cues(self.selected_cues().cloned().collect())?;
         Ok(copy)
     }
 
@@ -138,6 +149,7 @@ impl Editor {
         let step = &self.steps[revision - 1];
         Arc::make_mut(&mut self.chart).patch(&step.diff, is_forward);
         self.selection = step.selections[usize::from(is_forward)].clone();
+        self.chosen_cues = step.chosen_cues[usize::from(is_forward)].clone();
         self.revision = if is_forward { revision } else { step.parent };
     }
 
@@ -158,6 +170,7 @@ impl Editor {
             parent: self.revision,
             diff,
             selections: [before, selection],
+            chosen_cues: [self.chosen_cues.clone(), self.chosen_cues.clone()],
         });
         self.revision = self.steps.len();
     }

@@ -36,6 +36,11 @@ impl Diff {
         }
     }
 
+    /// Joins a change that leaves the notes alone to this one, which changes only notes.
+    pub fn take_frames(&mut self, other: Self) {
+        self.frames = other.frames;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.frames.is_none() && self.notes.iter().all(Vec::is_empty)
     }

@@ -60,13 +60,14 @@ impl Editor {
         marks
     }
 
-    /// The same, but for any within `gap` seconds of an earlier one on another beat.
+    /// The same, but for any within `gap` seconds of an earlier one on another beat. A cue hides only cues.
     pub fn marks_apart(&self, beats: Range<f64>, gap: f64) -> Vec<Mark> {
         let time_of = |mark: &Mark| self.chart.tempo.beat_to_time(mark.beat());
         let mut marks = self.marks(beats);
         marks.dedup_by(|later, kept| {
             let apart = time_of(later) - time_of(kept);
-            apart > 0.0 && apart < gap
+            let is_cue = |mark: &Mark| matches!(mark, Mark::Cue(_));
+            apart > 0.0 && apart < gap && (is_cue(later) || !is_cue(kept))
         });
         marks
     }

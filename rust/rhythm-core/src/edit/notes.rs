@@ -13,6 +13,7 @@ const SHORTEST_RECORDED_HOLD: f64 = 0.3;
 impl Editor {
     /// Adds a note.
     pub fn place(&mut self, note: Note) -> Result<(), Invalid> {
+        self.chosen_cues = Default::default();
         self.exchange(&[], vec![note])
     }
 
@@ -20,7 +21,7 @@ impl Editor {
     pub fn toggle(&mut self, beat: f64, lane: usize) -> Result<(), Invalid> {
         match self.note_at(beat..beat, lane) {
             Some(index) => self.exchange(&[index], Vec::new()),
-            None => self.place(Note::new(beat, lane, 0.0)),
+            None => self.place(self.new_note(beat, lane, 0.0)),
         }
     }
 
@@ -29,7 +30,7 @@ impl Editor {
         let [beat, end] = times.map(|time| snap.nearest(self.chart.tempo.time_to_beat(time)));
         let is_hold = times[1] - times[0] >= SHORTEST_RECORDED_HOLD;
         let length = if is_hold { end - beat } else { 0.0 };
-        self.place(Note::new(beat, lane, length))
+        self.place(self.new_note(beat, lane, length))
     }
 
     /// Makes the last note of a lane up to `beat` end there.

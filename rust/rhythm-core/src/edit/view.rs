@@ -119,6 +119,18 @@ impl Editor {
         found
     }
 
+    /// The song time and the sound of each note and cue that has one and begins within `times`.
+    pub fn key_sounds(&self, times: Range<f64>) -> impl Iterator<Item = (f64, &str)> {
+        let notes = self.notes_in(self.beats_of(&times));
+        let cues = self.chart.cues().iter();
+        notes
+            .map(|(_, note)| (note.beat, note.sound()))
+            .chain(cues.map(|cue| (cue.beat, cue.sound.as_str())))
+            .filter(|(_, sound)| !sound.is_empty())
+            .map(|(beat, sound)| (self.chart.tempo.beat_to_time(beat), sound))
+            .filter(move |(time, _)| times.contains(time))
+    }
+
     /// The indexes of the notes that begin within `beats` and `lanes`.
     pub fn notes_in_box(
         &self,
@@ -129,11 +141,14 @@ impl Editor {
         indexes.filter(move |&index| lanes.contains(&(self.chart.notes()[index].lane as i64)))
     }
 
-    /// Of a lane's notes that touch `beats`, the one that begins nearest to their middle.
+    /// Of the notes over a lane that touch `beats`, the one that begins nearest to their middle.
     pub fn note_at(&self, beats: Range<f64>, lane: usize) -> Option<usize> {
         let middle = beats.start.midpoint(beats.end);
         let distance = |note: &Note| (note.beat - middle).abs();
-        let candidates = self.notes_in(beats).filter(|(_, note)| note.lane == lane);
+        let candidates = self.notes_in(beats).filter(|(_, note)| {
+            let left = note.lane_at(middle - note.beat).round() as usize;
+            (left..left + note.width()).contains(&lane)
+        });
         let nearest = candidates.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
         nearest.map(|(index, _)| index)
     }
@@ -142,18 +157,6 @@ impl Editor {
     pub fn beginning_in(&self, beats: Range<f64>) -> Range<usize> {
         let [first, end] = [beats.start, beats.end].map(|it| self.first_from(it - SAME_PLACE));
         first..end.max(first)
-    }
-
-    /// How many notes begin in each of `columns` equal parts of `times`.
-    pub fn density(&self, times: Range<f64>, columns: usize) -> Vec<usize> {
-        let width = (times.end - times.start) / columns as f64;
-        let edge = |column: usize| {
-            let time = times.start + width * column as f64;
-            self.first_from(self.chart.tempo.time_to_beat(time) - SAME_PLACE)
-        };
-        let edges: Vec<usize> = (0..=columns).map(edge).collect();
-        let counts = edges.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
-        counts.collect()
     }
 
     /// The beat on which the last note ends.

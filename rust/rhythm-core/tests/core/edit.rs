@@ -1,6 +1,7 @@
 mod fields;
 mod history;
 mod notes;
+mod shapes;
 mod timing;
 
 use std::sync::Arc;

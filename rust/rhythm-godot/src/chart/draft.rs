@@ -1,6 +1,8 @@
 //! `RhythmChartDraft`: the core's editor on a `RhythmChart`, for the chart editor plugin.
 
+mod cues;
 mod notes;
+mod shapes;
 mod timing;
 mod view;
 

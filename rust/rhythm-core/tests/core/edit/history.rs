@@ -3,13 +3,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 use proptest::prelude::*;
 use rhythm_core::Invalid;
-use rhythm_core::chart::{Chart, Cue, Data, Note, ScrollSpeed};
+use rhythm_core::chart::{Chart, Cue, Data, Note, PathPoint, ScrollSpeed};
 use rhythm_core::edit::{DIVISIONS, Editor, Keep, Mark, Retime, Snap, Tapped};
 use rhythm_core::tempo::{Pause, TempoChange, TempoMap};
 
 use super::{editor_of, rows};
 
-const SORTS: u8 = 22;
+const SORTS: u8 = 29;
 
 /// Mostly on a grid, sometimes off it, and now and then no beat at all.
 fn any_beat(rng: &mut Rng) -> f64 {
@@ -56,6 +56,9 @@ fn edit(editor: &mut Editor, sort: u8, seed: u64) -> Result<(), Invalid> {
         let count = editor.chart().notes().len();
         editor.select((0..rng.usize(..9)).map(|_| rng.usize(..=count)));
     }
+    if rng.bool() {
+        editor.select_cues(beat..other, |_| true);
+    }
     let copied: Vec<Note> = editor.selected().cloned().collect();
     match sort {
         0 => editor.place(Note::new(beat, lane, other / 8.0)),
@@ -87,6 +90,22 @@ fn edit(editor: &mut Editor, sort: u8, seed: u64) -> Result<(), Invalid> {
         20 => {
             let (bpm, time) = (beat * 9.0, other);
             editor.follow_taps(Tapped { bpm, time }, keep)
+        }
+        21 => editor.widen(rng.i64(-3..4)),
+        22 => {
+            let hold = editor.chart().notes().iter().position(Note::is_hold);
+            editor.select(hold);
+            let (beat, lane) = (beat / 16.0, other / 8.0);
+            let new = (rng.u8(..4) > 0).then_some(PathPoint { beat, lane });
+            editor.bend(rng.bool().then(|| rng.usize(..3)), new)
+        }
+        23 => editor.name_lane(lane as i64, &"\"é".repeat(rng.usize(..3))),
+        24 => editor.shift_with_cues(beat - other, rng.i64(-5..5)),
+        25 => editor.delete_with_cues(),
+        26 => editor.paste_with_cues(&editor.copy()?, beat),
+        27 => {
+            editor.kind = "k".repeat(rng.usize(..3));
+            editor.place(editor.new_note(beat, lane, other / 8.0))
         }
         _ => {
             // As the inspector does, behind the editor's back.

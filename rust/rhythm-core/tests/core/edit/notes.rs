@@ -96,7 +96,6 @@ fn a_view_has_the_holds_that_began_before_it() {
     let editor = editor_of(120.0, &[(0.0, 0, 50.0), (1.0, 1, 0.0), (41.0, 1, 0.0)]);
     let seen: Vec<usize> = editor.notes_in(40.0..44.0).map(|it| it.0).collect();
     assert_eq!(seen, [0, 2]);
-    assert_eq!(editor.density(0.0..30.0, 3), [2, 0, 1]);
     assert_eq!(editor.last_beat(), Some(50.0));
 }
 

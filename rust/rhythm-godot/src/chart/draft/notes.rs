@@ -1,7 +1,6 @@
 //! Selecting and editing notes.
 
 use godot::prelude::*;
-use rhythm_core::chart::Note;
 use rhythm_core::edit::{Editor, Snap};
 
 use super::{RhythmChart, RhythmChartDraft};
@@ -37,17 +36,17 @@ impl RhythmChartDraft {
         index.map_or(-1, |index| index as i64)
     }
 
-    /// A chart of the selected notes alone.
+    /// A chart of the selected notes and cues alone.
     #[func]
     fn copy(&self) -> Option<Gd<RhythmChart>> {
         self.editor.copy().ok().map(RhythmChart::from_core)
     }
 
-    /// Adds the notes of `source`, with its first on `beat`.
+    /// Adds the notes and cues of `source`, with its first on `beat`.
     #[func]
     fn paste(&mut self, source: Gd<RhythmChart>, beat: f64) -> GString {
         let source = source.bind().core();
-        self.edit(|editor| editor.paste(source.notes(), beat))
+        self.edit(|editor| editor.paste_with_cues(&source, beat))
     }
 
     /// Replaces the notes from one beat up to another by those of `source`.
@@ -60,7 +59,7 @@ impl RhythmChartDraft {
     /// Adds a note.
     #[func]
     fn place(&mut self, beat: f64, lane: i64, length: f64) -> GString {
-        self.edit(|editor| editor.place(Note::new(beat, lane as usize, length)))
+        self.edit(|editor| editor.place(editor.new_note(beat, lane as usize, length)))
     }
 
     /// Removes the note that covers a place, or adds one.
@@ -82,16 +81,16 @@ impl RhythmChartDraft {
         self.edit(|editor| editor.record_key(lane as usize, [down, up], snap))
     }
 
-    /// Removes the selected notes.
+    /// Removes the selected notes and cues.
     #[func]
     fn delete(&mut self) -> GString {
-        self.edit(Editor::delete)
+        self.edit(Editor::delete_with_cues)
     }
 
-    /// Moves the selected notes.
+    /// Moves the selected notes and cues.
     #[func]
     fn shift(&mut self, beats: f64, lanes: i64) -> GString {
-        self.edit(|editor| editor.shift(beats, lanes))
+        self.edit(|editor| editor.shift_with_cues(beats, lanes))
     }
 
     /// Lengthens or shortens the selected notes.

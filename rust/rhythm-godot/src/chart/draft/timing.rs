@@ -92,7 +92,7 @@ impl RhythmChartDraft {
     }
 }
 
-fn describe(mark: &Mark) -> VarDictionary {
+pub(super) fn describe(mark: &Mark) -> VarDictionary {
     let mut fields = match mark {
         Mark::Tempo(change) => vdict! {
             "type" => "tempo",

@@ -1,13 +1,15 @@
 //! What the plugin draws, in arrays that it can hand to the canvas whole.
 
 use godot::prelude::*;
+use rhythm_core::chart::Extra;
 use rhythm_core::check::problems;
-use rhythm_core::edit::{DIVISIONS, Snap, Weight, grid};
+use rhythm_core::edit::{DIVISIONS, Difficulty, ShownNote, Snap, Weight, grid};
 use rhythm_core::tempo::TempoMap;
 
 use super::RhythmChartDraft;
 
-const MAX_COLUMNS: u32 = 16_384;
+/// With more notes than this in view, none has room for its own shape.
+const MOST_SHAPES: usize = 300;
 
 #[godot_api(secondary)]
 impl RhythmChartDraft {
@@ -99,7 +101,8 @@ impl RhythmChartDraft {
     /// The notes between two song times, but for taps within `gap` seconds of the last in a lane.
     /// `heads`, `selected` and `holds` are pairs of points, in seconds after `from` and in lanes,
     /// with heads `height` tall. `head_colors` and `hold_colors` are from `palette`, which has a
-    /// color for each division and one for none. `marked` are the notes with a kind or data.
+    /// color for each division and one for none. `shaped` are the notes that are left for the
+    /// caller to draw, as they have a kind, data or a path, and `shaped_colors` are theirs.
     #[func]
     fn get_notes(
         &self,
@@ -111,8 +114,16 @@ impl RhythmChartDraft {
     ) -> VarDictionary {
         let [mut heads, mut selected, mut holds] = [const { Vec::new() }; 3];
         let [mut head_colors, mut hold_colors] = [const { Vec::new() }; 2];
-        let mut marked = PackedInt32Array::new();
-        for shown in self.editor.shown_notes(from..to, gap) {
+        let (mut shaped, mut shaped_colors) = (PackedInt32Array::new(), PackedColorArray::new());
+        let has_shape = |shown: &ShownNote| {
+            let extra = shown.note.extra.as_deref();
+            let is_plain = |it: &Extra| it.kind.is_empty() && it.data.is_empty();
+            let is_wide_hold = shown.note.is_hold() && shown.note.width() > 1;
+            !extra.is_none_or(is_plain) || !shown.note.path().is_empty() || is_wide_hold
+        };
+        let notes: Vec<ShownNote> = self.editor.shown_notes(from..to, gap).collect();
+        let has_room = notes.iter().filter(|it| has_shape(it)).count() <= MOST_SHAPES;
+        for shown in notes {
             let point = |time: f64, down: f32| {
                 Vector2::new((time - from) as f32, shown.note.lane as f32 + 0.5 + down)
             };
@@ -122,7 +133,13 @@ impl RhythmChartDraft {
                 .get(division)
                 .copied()
                 .unwrap_or_default();
-            let head = [-height / 2.0, height / 2.0].map(|down| point(shown.time, down));
+            if has_room && has_shape(&shown) {
+                shaped.push(shown.index as i32);
+                shaped_colors.push(color);
+                continue;
+            }
+            let further = (shown.note.width() - 1) as f32;
+            let head = [-height / 2.0, further + height / 2.0].map(|down| point(shown.time, down));
             heads.extend(head);
             head_colors.push(color);
             if shown.is_selected {
@@ -132,9 +149,6 @@ impl RhythmChartDraft {
                 holds.extend(ends.map(|time| point(time, 0.0)));
                 hold_colors.push(color.with_alpha(0.6));
             }
-            if shown.note.extra.is_some() {
-                marked.push(shown.index as i32);
-            }
         }
         vdict! {
             "heads" => &PackedVector2Array::from(heads),
@@ -142,21 +156,20 @@ impl RhythmChartDraft {
             "holds" => &PackedVector2Array::from(holds),
             "head_colors" => &PackedColorArray::from(head_colors),
             "hold_colors" => &PackedColorArray::from(hold_colors),
-            "marked" => &marked,
+            "shaped" => &shaped,
+            "shaped_colors" => &shaped_colors,
         }
     }
 
-    /// A pair of points for each of `columns` parts of the time between two song times: its number,
-    /// with 0 and with its share of the most notes that any has.
+    /// The chart's difficulty in notes a second: its `figure`, and its `curve` over at most
+    /// `columns` equal parts of the time between two song times. It reads every note.
     #[func]
-    fn get_density(&self, from: f64, to: f64, columns: u32) -> PackedVector2Array {
-        let counts = (self.editor).density(from..to, columns.min(MAX_COLUMNS) as usize);
-        let most = counts.iter().copied().max().unwrap_or(0).max(1) as f32;
-        let bar = |(column, count): (usize, usize)| {
-            [0.0, count as f32 / most].map(|y| Vector2::new(column as f32 + 0.5, y))
-        };
-        let bars: Vec<Vector2> = counts.into_iter().enumerate().flat_map(bar).collect();
-        bars.into()
+    fn get_difficulty(&self, from: f64, to: f64, columns: u16) -> VarDictionary {
+        let difficulty = Difficulty::of(self.editor.chart());
+        vdict! {
+            "figure" => difficulty.figure(),
+            "curve" => &PackedFloat64Array::from(difficulty.curve(from..to, columns.into())),
+        }
     }
 
     /// The first `most` problems, each with `note`, `beat`, `lane` and `text`. `audio_seconds` is 0
