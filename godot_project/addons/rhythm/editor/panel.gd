@@ -9,6 +9,7 @@ const ChartSelection := preload("model/chart_selection.gd")
 const Desk := preload("model/desk.gd")
 const Editing := preload("commands/editing.gd")
 const Files := preload("commands/files.gd")
+const FloatingWindow := preload("floating_window.gd")
 const Launcher := preload("test_run/launcher.gd")
 const Library := preload("model/library.gd")
 const Moving := preload("commands/moving.gd")
@@ -32,6 +33,7 @@ var _palette_keys := PackedStringArray()
 @onready var _transport: Transport = %Transport
 @onready var _files: Files = %Files
 @onready var _timing: Timing = %Timing
+@onready var _window: FloatingWindow = %FloatingWindow
 @onready var _problems: ProblemList = %Problems
 @onready var _problems_button: Button = %ProblemsButton
 
@@ -69,6 +71,7 @@ func set_up(library: Library) -> void:
 	%Overview.set_up(desk, _timeline.camera)
 	%Overview.gui_input.connect(_on_overview_input)
 	%Toolbar.set_up(desk, _files, _transport, _recorder, run)
+	%Kinds.set_up(desk)
 	%StatusBar.set_up(desk)
 	%NoticeBar.set_up(desk)
 	for button: Node in find_children("", "Button"):
@@ -83,6 +86,7 @@ func set_up(library: Library) -> void:
 
 
 func tear_down() -> void:
+	_window.close()
 	_transport.stop(false)
 	_timeline.gestures.release()
 	for key: String in _palette_keys:
@@ -112,6 +116,8 @@ func ask_for_new_chart(audio_path: String) -> void:
 ## Comes into view and takes the keyboard.
 func come_forward() -> void:
 	wanted.emit()
+	if _window.visible:
+		_window.grab_focus()
 	var control: Control = _timeline if desk.document != null else %NewChart
 	control.grab_focus.call_deferred()
 
@@ -143,6 +149,18 @@ func escape() -> void:
 		_files.inspect_chart()
 
 
+## Moves the editor to a window of its own, or back.
+func toggle_floating() -> void:
+	if _window.visible:
+		_window.close()
+	elif EditorInterface.is_multi_window_enabled():
+		_window.open(%Editing)
+	else:
+		desk.said.emit("Godot is set to use a single window.")
+	%Away.visible = _window.visible
+	come_forward()
+
+
 func focus_inspector() -> void:
 	_inspected.show()
 	await get_tree().process_frame
@@ -172,7 +190,7 @@ func _on_palette_command(command: Array) -> void:
 
 
 func _on_key_sent(event: InputEventKey) -> void:
-	if _recorder.take_key(event):
+	if %Kinds.take_key(event) or _recorder.take_key(event):
 		_timeline.accept_event()
 		return
 	var command: Array = Table.find(event) if event.pressed else []
@@ -202,6 +220,11 @@ func _on_edited() -> void:
 		_inspected.refresh()
 
 
+func _on_kinds_timeout() -> void:
+	if _timeline.is_visible_in_tree():
+		%Kinds.look_at_level()
+
+
 func _on_problems_counted(count: int) -> void:
 	_problems_button.text = str(count) + ("+" if count >= ProblemList.MOST else "")
 	var icon_name: StringName = &"StatusWarning" if count else &"StatusSuccess"
@@ -209,5 +232,5 @@ func _on_problems_counted(count: int) -> void:
 
 
 func _on_visibility_changed() -> void:
-	if _library != null and not is_visible_in_tree():
+	if _library != null and not is_visible_in_tree() and not _window.visible:
 		_transport.stop(true)

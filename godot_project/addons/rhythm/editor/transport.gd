@@ -1,6 +1,6 @@
 @tool
 extends Node
-## Plays the song on a [Conductor], with its loop and a tick on each note.
+## Plays the song on a [Conductor], with its loop, stems, key sounds and a tick on each note.
 
 ## Playing, or one of its switches, changed.
 signal changed
@@ -14,6 +14,7 @@ const TICKS_AHEAD: float = 4.0
 const TICK_RENEWAL: float = 0.5
 ## The conductor plays at once a new sound that is overdue by a little less than this.
 const OVERDUE: float = 0.3
+const MUTED_DB: float = -80.0
 
 var is_looping: bool = false
 var has_ticks: bool = true
@@ -43,6 +44,8 @@ func set_up(desk: Desk) -> void:
 	_desk = desk
 	_desk.edited.connect(_on_edited)
 	_desk.moved.connect(_on_moved)
+	_desk.selected.connect(_on_selected)
+	_desk.tracks.changed.connect(_mix_tracks)
 	_tick = RhythmSynth.drum(RhythmSynth.DRUM_WOOD_BLOCK)
 	var settings: EditorSettings = EditorInterface.get_editor_settings()
 	if not settings.has_setting(OFFSET_SETTING):
@@ -69,8 +72,7 @@ func play(lead_in: float = 0.0) -> void:
 		beat = _loop[0]
 	var from: float = _desk.draft.beat_to_time(beat)
 	conductor.stop()
-	conductor.stream = _desk.song.stream
-	conductor.stems = _desk.document.chart.get_stem_streams()
+	_load_tracks()
 	conductor.audio_offset = EditorInterface.get_editor_settings().get_setting(OFFSET_SETTING)
 	conductor.lead_in = lead_in
 	_desk.draft.give_tempo(conductor)
@@ -150,6 +152,23 @@ func _choose_loop() -> void:
 	_loop = _desk.get_range()
 
 
+# Beside stems the song is a stem too, so that it has a volume of its own.
+func _load_tracks() -> void:
+	var stems: Dictionary = {}
+	for track: int in _desk.tracks.songs.size() if _desk.tracks.has_stems() else 0:
+		stems[_desk.tracks.names[track]] = _desk.tracks.songs[track].stream
+	conductor.stream = null if stems else _desk.song.stream
+	conductor.stems = stems
+	_mix_tracks()
+
+
+func _mix_tracks() -> void:
+	for track: int in _desk.tracks.names.size():
+		var stem: String = _desk.tracks.names[track]
+		if conductor.stems.has(stem):
+			conductor.set_stem_volume(stem, 0.0 if _desk.tracks.is_heard(track) else MUTED_DB)
+
+
 func _get_unmixed_time() -> float:
 	var ahead: float = AudioServer.get_output_latency() + maxf(conductor.audio_offset, 0.0)
 	return get_time() + ahead * conductor.rate
@@ -157,15 +176,31 @@ func _get_unmixed_time() -> float:
 
 func _schedule_ticks(from: float) -> void:
 	_ticks_made_at = _desk.playhead
-	if not has_ticks:
-		return
-	var times: PackedFloat64Array = _desk.draft.get_note_times(from, from + TICKS_AHEAD)
+	_schedule_between(from, from + TICKS_AHEAD)
 	if not _loop.is_empty():
 		var start: float = _desk.draft.beat_to_time(_loop[0])
 		var past: float = _desk.playhead - OVERDUE if is_playing() else from
-		times += _desk.draft.get_note_times(start, minf(start + TICKS_AHEAD, past))
-	for time: float in times:
-		conductor.schedule_sound(_tick, time)
+		_schedule_between(start, minf(start + TICKS_AHEAD, past))
+
+
+func _schedule_between(from: float, to: float) -> void:
+	if has_ticks:
+		for time: float in _desk.draft.get_note_times(from, to):
+			conductor.schedule_sound(_tick, time)
+	for due: Dictionary in _desk.draft.get_key_sounds(from, to):
+		var sound: AudioStream = _desk.draft.get_sound(due.sound)
+		if sound != null:
+			conductor.schedule_sound(sound, due.time)
+
+
+func _on_selected() -> void:
+	var notes: PackedInt32Array = _desk.draft.get_selection()
+	if notes.size() == 1 and not is_playing():
+		var sound: AudioStream = _desk.draft.get_sound(
+			_desk.document.chart.get_note_sound(notes[0])
+		)
+		if sound != null:
+			conductor.play_sound(sound)
 
 
 func _on_edited() -> void:

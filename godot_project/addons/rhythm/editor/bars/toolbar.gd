@@ -33,6 +33,7 @@ func set_up(
 	for rate: float in Transport.RATES:
 		_rate.add_item("%d%%" % roundi(rate * 100.0))
 	_difficulty.custom_minimum_size *= EditorInterface.get_editor_scale()
+	_difficulty.get_popup().about_to_popup.connect(_show_figures)
 	desk.edited.connect(_show_difficulties)
 	desk.changed.connect(_show_switches)
 	transport.changed.connect(_show_switches)
@@ -71,6 +72,12 @@ func _show_difficulties() -> void:
 			_difficulty.add_item(text)
 	_difficulty.select(_files.difficulties.find(_desk.document))
 	_difficulty.tooltip_text = _desk.document.get_path()
+
+
+func _show_figures() -> void:
+	for index: int in mini(_difficulty.item_count, _files.difficulties.size()):
+		var figure: float = _files.difficulties[index].draft.get_difficulty(0.0, 1.0, 1).figure
+		_difficulty.set_item_tooltip(index, "Difficulty %.1f" % figure)
 
 
 func _show_switches() -> void:

@@ -29,13 +29,15 @@ func hold_note(lane: int) -> void:
 
 
 func copy() -> void:
-	if _has_notes():
+	if _has_notes_or_cues():
 		_clipboard = _desk.draft.copy()
-		_desk.said.emit("Notes copied: %d." % _clipboard.get_note_count())
+		var cues: int = _clipboard.get_cue_count()
+		var also: String = " Cues copied: %d." % cues if cues else ""
+		_desk.said.emit("Notes copied: %d.%s" % [_clipboard.get_note_count(), also])
 
 
 func cut() -> void:
-	if _has_notes():
+	if _has_notes_or_cues():
 		copy()
 		_desk.edit_notes("Cut Notes", _desk.draft.delete)
 
@@ -44,13 +46,13 @@ func paste() -> void:
 	if _clipboard == null:
 		_desk.said.emit("Copy some notes first.")
 	elif _desk.edit_notes("Paste Notes", _desk.draft.paste.bind(_clipboard, _desk.get_beat())):
-		_desk.select(_desk.draft.get_selection())
+		_desk.anchor = _desk.reach
 
 
 func delete() -> void:
 	if not _desk.mark.is_empty():
 		_desk.document.edit("Delete Marker", _desk.draft.swap_mark.bind(_desk.mark, {}))
-	elif _has_notes():
+	elif _has_notes_or_cues():
 		_desk.edit_notes("Delete Notes", _desk.draft.delete)
 
 
@@ -73,7 +75,7 @@ func nudge(steps: int, lanes: int) -> void:
 		moved.beat = _desk.draft.step_beat(moved.beat, steps) if steps else moved.beat
 		if _desk.document.edit("Move Marker", _desk.draft.swap_mark.bind(_desk.mark, moved)):
 			_desk.select_mark(moved)
-	elif _has_notes():
+	elif _has_notes_or_cues():
 		_desk.edit_notes("Nudge Notes", _desk.draft.shift.bind(beats, lanes))
 
 
@@ -110,6 +112,10 @@ func _take_lane(lane: int) -> bool:
 	if lane >= 0:
 		_desk.lane = lane
 	return true
+
+
+func _has_notes_or_cues() -> bool:
+	return _desk.draft.count_selected_cues() > 0 or _has_notes()
 
 
 func _has_notes() -> bool:

@@ -44,6 +44,7 @@ func use_tool(chosen: Desk.Tool) -> void:
 
 func select_all() -> void:
 	_desk.select(_desk.draft.find_notes(-Desk.FAR, Desk.FAR, 0, _desk.document.chart.lane_count))
+	_desk.draft.select_cues(-Desk.FAR, Desk.FAR, _desk.draft.get_cue_names())
 
 
 ## Adds the note at the cursor to the selection, or takes it out.

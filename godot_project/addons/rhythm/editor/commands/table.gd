@@ -83,6 +83,8 @@ const MENUS: Dictionary[String, Array] = {
 		["Zoom In", KEY_EQUAL, &"zoom", 1.5],
 		["Zoom Out", KEY_MINUS, &"zoom", 1.0 / 1.5],
 		["Whole Song", KEY_F, &"zoom", 0.0],
+		["Vertical View", SHIFT | KEY_V, &"toggle_vertical"],
+		["Floating Window", 0, &"toggle_floating"],
 		["Finer Snap", KEY_PERIOD, &"step_snap", 1],
 		["Coarser Snap", KEY_COMMA, &"step_snap", -1],
 		[],

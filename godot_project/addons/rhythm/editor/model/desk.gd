@@ -20,18 +20,24 @@ enum Tool { DRAW, SELECT, GRID }
 const Document := preload("document.gd")
 const Figures := preload("../figures.gd")
 const Song := preload("song.gd")
+const Tracks := preload("tracks.gd")
 
 ## Far beyond any beat.
 const FAR: float = 2e9
 ## The song time that is shown for a chart with no audio and few notes.
 const SHORTEST: float = 60.0
 const SAME_BEAT: float = 1e-6
+## The draft takes cues that are closer than this to be on one beat.
+const SAME_CUE: float = 1e-3
 
 var document: Document
 var draft: RhythmChartDraft
 var song := Song.new()
 ## The rules of the open level's Judge, or null.
 var rules: RhythmRules
+## Those of the rules, as [method read_kinds] last found them.
+var kinds: Array[RhythmNoteKind] = []
+var tracks := Tracks.new()
 ## In beats.
 var cursor: float = 0.0
 var lane: int = 0
@@ -47,10 +53,19 @@ var snap: int = 4:
 	set(value):
 		snap = value
 		_apply_options()
+## The kind that new notes take.
+var kind: StringName = &"":
+	set(value):
+		kind = value
+		_apply_options()
 var keeps_times: bool = false:
 	set(value):
 		keeps_times = value
 		_apply_options()
+
+
+func _init() -> void:
+	tracks.changed.connect(_on_song_changed)
 
 
 ## Turns to another chart. The cursor keeps its time if the song is the same.
@@ -131,18 +146,38 @@ func toggle_selected(note: int) -> void:
 	select(notes)
 
 
-## Selects the beats between two, with their notes in every lane.
+## Selects the beats between two, with their cues and their notes in every lane.
 func select_range(from: float, to: float) -> void:
 	var last_lane: int = document.chart.lane_count - 1
 	select(draft.find_notes(minf(from, to), maxf(from, to), 0, last_lane), from, to)
+	draft.select_cues(minf(from, to), maxf(from, to), draft.get_cue_names())
 
 
 ## Selects the marker that is most like [param wanted] on its beat, if there is one.
 func select_mark(wanted: Dictionary) -> void:
 	draft.select([])
 	mark = _find_mark(wanted)
+	if mark.get("type") == "cue":
+		draft.select_cues(mark.beat, mark.beat + 2.0 * SAME_CUE, [mark.name])
 	selected.emit()
 	changed.emit()
+
+
+func is_cue_selected(cue: Dictionary) -> bool:
+	return {"mark": cue, "is_selected": true} in draft.get_cues(cue.beat, cue.beat, 0.0)
+
+
+func read_kinds() -> void:
+	var listed: Array = rules.kinds if rules != null else []
+	kinds.assign(listed.filter(func(it: RhythmNoteKind) -> bool: return it != null and it.name))
+
+
+## The level's kind of this name, or null.
+func find_kind(kind_name: StringName) -> RhythmNoteKind:
+	for listed: RhythmNoteKind in kinds:
+		if listed.name == kind_name:
+			return listed
+	return null
 
 
 ## Makes an edit that leaves notes selected.
@@ -165,7 +200,9 @@ func _find_mark(wanted: Dictionary) -> Dictionary:
 	var found: Dictionary = {}
 	if not wanted.is_empty():
 		for other: Dictionary in draft.get_marks(wanted.beat, wanted.beat + SAME_BEAT, 0.0):
-			if other.type == wanted.type and found != wanted:
+			var is_named: bool = found and found.get("name") == wanted.get("name")
+			var is_worse: bool = is_named and other.get("name") != wanted.get("name")
+			if other.type == wanted.type and found != wanted and not is_worse:
 				found = other
 	return found
 
@@ -174,12 +211,14 @@ func _apply_options() -> void:
 	if draft != null:
 		draft.snap = snap
 		draft.keeps_times = keeps_times
+		draft.use_kind(kind)
 		changed.emit()
 
 
 func _on_document_changed() -> void:
 	mark = _find_mark(mark)
 	lane = mini(lane, document.chart.lane_count - 1)
+	tracks.follow(document.chart, song)
 	edited.emit()
 	changed.emit()
 

@@ -8,6 +8,8 @@ signal changed
 const Figures := preload("../figures.gd")
 
 const LEVELS: PackedStringArray = ["Easy", "Basic", "Advanced", "Expert", "Master"]
+## A quieter song is not drawn any larger.
+const QUIETEST_PEAK: float = 0.1
 
 var stream: AudioStream
 var length: float = 0.0
@@ -16,6 +18,8 @@ var progress: float = 0.0
 ## Whether there is a waveform, and notes can be generated.
 var is_analyzed: bool = false
 var has_beat: bool = false
+## The height of the waveform where it is loudest.
+var peak: float = 1.0
 var onsets := PackedFloat64Array()
 
 
@@ -88,5 +92,8 @@ func _on_finished(outcome: int) -> void:
 	has_beat = outcome == RhythmAnalyzer.OUTCOME_SUCCEEDED
 	is_analyzed = has_beat or outcome == RhythmAnalyzer.OUTCOME_NO_STEADY_BEAT
 	onsets = analyzer.get_onsets()
+	if is_analyzed:
+		var extremes: Vector2 = analyzer.get_waveform(0.0, length, 1)[0].abs()
+		peak = maxf(maxf(extremes.x, extremes.y), QUIETEST_PEAK)
 	progress = 1.0
 	changed.emit()

@@ -1,29 +1,18 @@
 @tool
-extends RefCounted
+extends "layout.gd"
 ## Which part of the song the timeline shows, and where each thing is on it.
 
 ## In seconds for each pixel at an editor scale of 1.
 const USUAL_ZOOM: float = 1.0 / 130.0
 const CLOSEST_ZOOM: float = 1.0 / 4000.0
-const STRIP: float = 20.0
-const TALLEST_LANE: float = 64.0
 ## The share of the way to its goal that it would cover in a second, at its first speed.
 const EASE: float = 18.0
 ## The share of the width that is kept in view on each side of the cursor.
 const MARGIN: float = 0.1
 
-## The editor's scale.
-var unit: float = 1.0
-## The width of a thin line, in whole pixels so that it never falls between two.
-var hair: float = 1.0
 ## The song time at the left edge of [member lanes].
 var left: float = -0.5
 var seconds_per_pixel: float = USUAL_ZOOM
-var ruler: Rect2
-var marks: Rect2
-var lanes: Rect2
-var lane_count: int = 1
-var lane_height: float = 1.0
 
 var _start: float = 0.0
 var _end: float = 1.0
@@ -38,13 +27,8 @@ func set_unit(editor_scale: float) -> void:
 	seconds_per_pixel = _goal_zoom
 
 
-func fit(size: Vector2, count: int, start: float, end: float) -> void:
-	var strip: float = STRIP * unit
-	ruler = Rect2(strip, 0.0, maxf(size.x - strip, 1.0), strip)
-	marks = Rect2(ruler.position + Vector2(0.0, strip), ruler.size)
-	lanes = Rect2(strip, 2.0 * strip, ruler.size.x, maxf(size.y - 2.0 * strip, 1.0))
-	lane_count = count
-	lane_height = lanes.size.y / count
+## The song times that it can be scrolled between.
+func set_limits(start: float, end: float) -> void:
 	_start = start
 	_end = end
 
@@ -59,20 +43,6 @@ func time_at(x: float) -> float:
 
 func x_of(time: float) -> float:
 	return lanes.position.x + (time - left) / seconds_per_pixel
-
-
-func lane_at(y: float) -> int:
-	return clampi(floori((y - lanes.position.y) / lane_height), 0, lane_count - 1)
-
-
-## The top of a lane.
-func y_of(lane: float) -> float:
-	return lanes.position.y + lane * lane_height
-
-
-## The height of a note, as a share of its lane's.
-func get_note_share() -> float:
-	return 0.7 * minf(TALLEST_LANE * unit / lane_height, 1.0)
 
 
 ## From seconds after [member left], and heights of [param height] from [param top], to pixels.

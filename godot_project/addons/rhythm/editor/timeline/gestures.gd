@@ -4,6 +4,8 @@ extends RefCounted
 
 const Camera := preload("camera.gd")
 const Desk := preload("../model/desk.gd")
+const NoteShape := preload("note_shape.gd")
+const Reshaping := preload("reshaping.gd")
 
 ## In pixels at an editor scale of 1.
 const REACH: float = 7.0
@@ -11,6 +13,7 @@ const DRAG_THRESHOLD: float = 4.0
 
 ## The box that is being dragged out, if it has an area.
 var box := Rect2()
+var reshaping: Reshaping
 
 var _desk: Desk
 var _camera: Camera
@@ -26,6 +29,7 @@ var _origin_beat: float
 func _init(desk: Desk = null, camera: Camera = null) -> void:
 	_desk = desk
 	_camera = camera
+	reshaping = Reshaping.new(desk, camera)
 
 
 func is_active() -> bool:
@@ -39,15 +43,25 @@ func press(event: InputEventMouseButton, flag: Dictionary) -> void:
 	_origin_time = _camera.time_at(at.x)
 	_origin_beat = _beat_at(at)
 	_has_moved = false
+	var handle: Dictionary = reshaping.find_handle(at)
+	var is_drawing: bool = _desk.mouse_tool == Desk.Tool.DRAW and not event.shift_pressed
 	if event.button_index == MOUSE_BUTTON_RIGHT:
 		if flag:
 			_desk.document.edit("Delete Marker", _desk.draft.swap_mark.bind(flag, {}))
+		elif handle and handle.point >= 0:
+			_desk.document.edit("Delete Slide Point", _desk.draft.unbend.bind(handle.point))
 		elif at.y >= _camera.lanes.position.y and _begin("Delete Notes", _erase):
 			_erase(at)
+	elif handle:
+		_drag = _drag_handle.bind(handle)
 	elif flag:
-		_desk.select_mark(flag)
-		_drag = _move_mark.bind(flag)
-	elif at.y < _camera.lanes.position.y:
+		_press_flag(event, flag)
+	elif _camera.cues.has_point(at) and is_drawing:
+		if _begin("Add Cue", _draw_cue):
+			_draw_cue(at)
+	elif _camera.cues.has_point(at):
+		_press_lane(event)
+	elif at.y < (_camera.waves if _desk.mouse_tool == Desk.Tool.GRID else _camera.lanes).position.y:
 		_drag = _select_range if event.shift_pressed else _scrub
 		if not event.shift_pressed:
 			_scrub(at)
@@ -94,8 +108,28 @@ func is_on_tail(at: Vector2, note: int) -> bool:
 	return tail > head and at.x > maxf(tail - REACH * _camera.unit, (head + tail) / 2.0)
 
 
+## Whether a point is on the end of a cue that has a length.
+func is_on_end(at: Vector2, mark: Dictionary) -> bool:
+	var length: float = mark.get("length", 0.0)
+	var head: float = _camera.x_of(_desk.draft.beat_to_time(mark.beat))
+	var tail: float = _camera.x_of(_desk.draft.beat_to_time(mark.beat + length))
+	return length > 0.0 and at.x > maxf(tail - REACH * _camera.unit, (head + tail) / 2.0)
+
+
 func snap_at(at: Vector2) -> float:
 	return _desk.draft.snap_beat(_beat_at(at))
+
+
+func _press_flag(event: InputEventMouseButton, flag: Dictionary) -> void:
+	var is_cue: bool = flag.type == "cue"
+	if is_cue and (event.alt_pressed or is_on_end(event.position, flag)):
+		_desk.select_mark(flag)
+		_drag = _stretch_cue.bind(flag)
+	elif is_cue and _desk.mark.is_empty() and _desk.is_cue_selected(flag):
+		_drag = _move_notes.bind(flag.beat, false)
+	else:
+		_desk.select_mark(flag)
+		_drag = _move_mark.bind(flag)
 
 
 func _press_lane(event: InputEventMouseButton) -> void:
@@ -110,10 +144,10 @@ func _press_lane(event: InputEventMouseButton) -> void:
 			_desk.select([note])
 		var beat: float = chart.get_note_beat(note)
 		if event.alt_pressed or is_on_tail(at, note):
-			_drag = _stretch_notes.bind(beat + chart.get_note_length(note))
+			_drag = _stretch_notes.bind(beat + chart.get_note_length(note), reshaping.get_shape())
 		else:
-			_drag = _move_notes.bind(beat)
-	elif adds or _desk.mouse_tool == Desk.Tool.SELECT:
+			_drag = _move_notes.bind(beat, true)
+	elif adds or _desk.mouse_tool != Desk.Tool.DRAW:
 		var keeps: bool = event.is_command_or_control_pressed()
 		_desk.select(_desk.draft.get_selection() if keeps else PackedInt32Array())
 		_drag = _select_box.bind(_desk.draft.get_selection())
@@ -150,6 +184,29 @@ func _draw_note(at: Vector2) -> void:
 	_attempt("", _desk.draft.place.bind(beat, _camera.lane_at(_origin.y), length))
 
 
+func _draw_cue(at: Vector2) -> void:
+	var beat: float = _desk.draft.snap_beat(_origin_beat)
+	var cue: Dictionary = {
+		"type": "cue",
+		"name": _camera.find_cue_names(_origin.y, _origin.y)[0],
+		"beat": beat,
+		"length": maxf(_get_pull(at, beat), 0.0),
+	}
+	if _attempt("", _desk.draft.swap_mark.bind({}, cue)):
+		_desk.select_mark(cue)
+
+
+func _stretch_cue(at: Vector2, cue: Dictionary) -> void:
+	var length: float = maxf(cue.length + _get_pull(at, cue.beat + cue.length), 0.0)
+	var stretched: Dictionary = cue.merged({"length": length}, true)
+	if _attempt("Stretch Cue", _desk.draft.swap_mark.bind(cue, stretched)):
+		_desk.select_mark(stretched)
+
+
+func _drag_handle(at: Vector2, handle: Dictionary) -> void:
+	_attempt(Reshaping.TITLES[handle.type], reshaping.get_edit(handle, at, snap_at(at)))
+
+
 func _erase(at: Vector2) -> void:
 	var note: int = find_note(at)
 	if note >= 0:
@@ -157,13 +214,22 @@ func _erase(at: Vector2) -> void:
 		_desk.document.add(_desk.draft.delete)
 
 
-func _move_notes(at: Vector2, beat: float) -> void:
-	var lanes: int = _camera.lane_at(at.y) - _camera.lane_at(_origin.y)
+func _move_notes(at: Vector2, beat: float, crosses_lanes: bool) -> void:
+	var lanes: int = _count_lanes_to(at) if crosses_lanes else 0
 	_attempt("Move Notes", _desk.draft.shift.bind(_get_pull(at, beat), lanes))
 
 
-func _stretch_notes(at: Vector2, end: float) -> void:
-	_attempt("Stretch Notes", _desk.draft.stretch.bind(_get_pull(at, end)))
+# The tail of a single note follows the pointer across the lanes too.
+func _stretch_notes(at: Vector2, end: float, shape: NoteShape) -> void:
+	var beats: float = _get_pull(at, end)
+	if shape == null:
+		_attempt("Stretch Notes", _desk.draft.stretch.bind(beats))
+	else:
+		_attempt("Stretch Notes", reshaping.move_tail.bind(shape, beats, _count_lanes_to(at)))
+
+
+func _count_lanes_to(at: Vector2) -> int:
+	return _camera.lane_at(at.y) - _camera.lane_at(_origin.y)
 
 
 func _move_mark(at: Vector2, mark: Dictionary) -> void:
@@ -203,6 +269,9 @@ func _select_box(at: Vector2, kept: PackedInt32Array) -> void:
 	var notes: PackedInt32Array = _desk.draft.find_notes(
 		from, to, _camera.lane_at(box.position.y), _camera.lane_at(box.end.y)
 	)
+	if box.end.y < _camera.lanes.position.y:
+		notes.clear()
 	# From the first line inside the box to the first one after it.
 	var first: float = _desk.draft.step_beat(from, 1)
 	_desk.select(kept + notes, first, _desk.draft.step_beat(to, 1))
+	_desk.draft.select_cues(from, to, _camera.find_cue_names(box.position.y, box.end.y))

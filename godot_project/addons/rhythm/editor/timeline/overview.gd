@@ -1,16 +1,18 @@
 @tool
 extends Control
-## The whole song with its note density. Pressing it goes there.
+## The whole song with the curve of its difficulty. Pressing it goes there.
 
 const Camera := preload("camera.gd")
 const Desk := preload("../model/desk.gd")
 const Palette := preload("palette.gd")
 
-## In pixels at an editor scale of 1.
-const COLUMN: float = 4.0
-## A shorter column would show single notes, and not their density.
-const COLUMN_SECONDS: float = 1.5
+const MOST_COLUMNS: int = 200
 
+## In notes a second. It is read again soon after an edit.
+var _figure: float = 0.0
+
+## Across and up, from 0 to 1.
+var _curve := PackedVector2Array()
 var _desk: Desk
 var _camera: Camera
 var _palette := Palette.new()
@@ -23,13 +25,15 @@ func _draw() -> void:
 	var start: float = _desk.get_start()
 	var end: float = _desk.get_end()
 	draw_rect(Rect2(Vector2.ZERO, size), _palette.paper)
-	var columns: int = maxi(
-		floori(minf(size.x / (COLUMN * unit), (end - start) / COLUMN_SECONDS)), 1
-	)
-	var stretch := Vector2(size.x / columns, 2.0 * unit - size.y)
-	var to_pixels := Transform2D(0.0, stretch, 0.0, Vector2(0.0, size.y))
-	var bars: PackedVector2Array = to_pixels * _desk.draft.get_density(start, end, columns)
-	draw_multiline(bars, _palette.wash(0.4), stretch.x - _camera.hair)
+	if _figure > 0.0:
+		var stretch := Vector2(size.x, 3.0 * unit - size.y)
+		var curve: PackedVector2Array = (
+			Transform2D(0.0, stretch, 0.0, Vector2(0.0, size.y)) * _curve
+		)
+		var floor_corners: PackedVector2Array = [size + Vector2.DOWN, Vector2(0.0, size.y + 1.0)]
+		var color: Color = _palette.adapt(Palette.MARKS.tempo)
+		draw_colored_polygon(curve + floor_corners, Color(color, 0.25))
+		draw_polyline(curve, color, _camera.hair, true)
 
 	var left: float = clampf(remap(_camera.left, start, end, 0.0, size.x), 0.0, size.x)
 	var right: float = clampf(remap(_camera.get_right(), start, end, 0.0, size.x), 0.0, size.x)
@@ -64,3 +68,19 @@ func set_up(desk: Desk, camera: Camera) -> void:
 	_palette.read(self)
 	custom_minimum_size *= camera.unit
 	desk.changed.connect(queue_redraw)
+	desk.edited.connect($Timer.start)
+
+
+func measure() -> void:
+	var found: Dictionary = _desk.draft.get_difficulty(
+		_desk.get_start(), _desk.get_end(), MOST_COLUMNS
+	)
+	var rates: Array = Array(found.curve)
+	var most: float = maxf(rates.max(), 1.0)
+	_figure = found.figure
+	_curve = [Vector2(0.0, rates[0] / most)]
+	for column: int in rates.size():
+		_curve.append(Vector2((column + 0.5) / rates.size(), rates[column] / most))
+	_curve.append(Vector2(1.0, rates[-1] / most))
+	%DifficultyFigure.text = "Difficulty %.1f" % _figure
+	queue_redraw()

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use godot::classes::AudioStream;
 use godot::prelude::*;
 use rhythm_core::edit::Mark;
 
@@ -47,6 +48,12 @@ impl RhythmChartDraft {
     #[func]
     fn count_selected_cues(&self) -> i64 {
         self.editor.selected_cues().count() as i64
+    }
+
+    /// The chart's sound of this name, or null if it has none that can be played.
+    #[func]
+    fn get_sound(&self, name: GString) -> Option<Gd<AudioStream>> {
+        self.resource.bind().load_sound(&name.to_string()).ok()?
     }
 
     /// The `time` and the `sound` of each note and cue that has one, between two song times.
