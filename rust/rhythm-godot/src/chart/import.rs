@@ -27,6 +27,8 @@ const SAVE_EXTENSION: &str = "res";
 const DEPENDENCY: &str = "_stream";
 /// The same for the cover.
 const COVER_DEPENDENCY: &str = "_cover";
+/// The same for the stems and the bank of sounds, in an untyped array.
+const SOUNDS_DEPENDENCY: &str = "_sounds";
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorImportPlugin)]
@@ -185,6 +187,10 @@ fn import(
         let cover = chart.bind().imported_cover();
         if let Some(cover) = cover {
             chart.set_meta(COVER_DEPENDENCY, &cover.to_variant());
+        }
+        let sounds = chart.bind().imported_sounds();
+        if !sounds.is_empty() {
+            chart.set_meta(SOUNDS_DEPENDENCY, &sounds.to_variant());
         }
         let copy = GString::from(&format!("{stem}.{EXTENSION}"));
         // A copy that is there may have been edited since.

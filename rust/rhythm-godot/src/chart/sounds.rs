@@ -5,7 +5,7 @@ use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::chart::Attachment;
 
-use super::RhythmChart;
+use super::{RhythmChart, audio};
 use crate::report::OrReport;
 
 #[godot_api(secondary)]
@@ -41,6 +41,16 @@ impl RhythmChart {
             .map(|file| self.load_file(Attachment::Sound, file))
             .transpose();
         stream.map_err(|fault| fault.at(format!("{}: sounds: \"{name}\"", self.describe())))
+    }
+
+    /// Those of its stems and sounds that the editor has imported.
+    pub(super) fn imported_sounds(&self) -> VarArray {
+        let imported = |(attachment, name): (Attachment, &String)| {
+            let (path, packed) = self.find_attachment(attachment, name).ok()?;
+            let stream = packed.is_none().then(|| audio::load_imported(&path))??;
+            Some(stream.to_variant())
+        };
+        self.chart.info.attachments().filter_map(imported).collect()
     }
 
     fn load_file(&self, attachment: Attachment, file: &str) -> Result<Gd<AudioStream>, Invalid> {
