@@ -6,6 +6,7 @@ extends SceneTree
 signal flushed
 
 const AUDIO: String = "res://songs/paper_comets/paper_comets.ogg"
+const LEVEL: String = "res://addons/rhythm/example/level.tscn"
 const ROUNDS: int = 9
 const REPEATS: int = 20
 ## Each chart's notes and its notes to a beat. At 120 BPM, 200 notes fill 50 s.
@@ -24,6 +25,8 @@ func _initialize() -> void:
 	_timeline = _panel.find_child("Timeline", true, false)
 	root.size = Vector2i(1920, 1080)
 	await _time_analysis()
+	# The preview shows whichever chart is in hand in this level.
+	EditorInterface.open_scene_from_path(LEVEL)
 	await _time_gestures()
 	quit()
 
@@ -98,6 +101,9 @@ func _open(chart: RhythmChart) -> void:
 	_panel.desk.move_to(50.0)
 	_timeline.camera.place(25.0, 0.5)
 	_timeline.camera.arrive()
+	await process_frame
+	var player: ChartPlayer = EditorInterface.get_edited_scene_root().get_node("ChartPlayer")
+	assert(player.get_note_count() == chart.get_note_count(), "The preview is off.")
 
 
 # Drawing is deferred, so a gesture is over when the queue reaches a call made after it.

@@ -16,6 +16,7 @@ mod lanes;
 mod order;
 mod pauses;
 mod player;
+mod preview;
 mod replays;
 mod scripting;
 mod song;
@@ -27,6 +28,7 @@ use std::collections::VecDeque;
 use crate::judge::{BEFORE_ALL, Micros};
 use crate::playback::{Source, Transport};
 use crate::schedule::Ticks;
+use crate::tempo::TempoMap;
 use event::Queued;
 use follow::Follow;
 use order::{Heard, Reach};
@@ -96,6 +98,8 @@ pub struct Playthrough<H: Host> {
     sound_frame: u64,
     has_song_ended: bool,
     was_stalled: bool,
+    /// Set while an editor shows a chart on this song.
+    tempo_before_preview: Option<TempoMap>,
 }
 
 impl<H: Host> Playthrough<H> {
@@ -120,6 +124,7 @@ impl<H: Host> Playthrough<H> {
             sound_frame: 0,
             has_song_ended: false,
             was_stalled: false,
+            tempo_before_preview: None,
         }
     }
 

@@ -15,6 +15,7 @@ use crate::link::Link;
 use crate::report::{self, OrReport, choose};
 use values::{blend, blendable_properties, is_number, suggest};
 
+const RESET: &str = "RESET";
 const CLASS: &str = "RhythmAnimator";
 /// In the order of the class's constants.
 const SHAPES: [Shape; 5] = [
@@ -84,6 +85,8 @@ pub struct RhythmAnimator {
     path: NodePath,
     /// The property's own value, while it is being moved.
     own_value: Option<Variant>,
+    /// What it last gave the property, or `true` while it drives an animation.
+    shown: Variant,
     has_logged_fault: bool,
     base: Base<Node>,
 }
@@ -92,13 +95,11 @@ pub struct RhythmAnimator {
 impl INode for RhythmAnimator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => {
-                // In the editor the motion would be saved into the scene.
-                let is_in_game = !Engine::singleton().is_editor_hint();
-                self.base_mut().set_process_internal(is_in_game);
-            }
+            NodeNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
             NodeNotification::INTERNAL_PROCESS => self.follow_beat(),
-            NodeNotification::EXIT_TREE => self.return_to_rest(),
+            NodeNotification::EXIT_TREE | NodeNotification::EDITOR_PRE_SAVE => {
+                self.return_to_rest()
+            }
             _ => {}
         }
     }
@@ -290,7 +291,12 @@ impl RhythmAnimator {
     }
 
     fn follow_beat(&mut self) {
-        let conductor = self.conductor.require("RhythmAnimator.conductor");
+        // In the editor it moves with the chart editor's preview, and has warnings for its faults.
+        let is_in_editor = Engine::singleton().is_editor_hint();
+        let conductor = match is_in_editor {
+            true => self.conductor.get(),
+            false => self.conductor.require("RhythmAnimator.conductor"),
+        };
         let Some(conductor) = conductor.filter(|node| node.bind().state() != State::Stopped) else {
             return self.return_to_rest();
         };
@@ -298,18 +304,24 @@ impl RhythmAnimator {
             return;
         };
         if let Some(fault) = self.find_fault() {
-            if !std::mem::replace(&mut self.has_logged_fault, true) {
+            if !is_in_editor && !std::mem::replace(&mut self.has_logged_fault, true) {
                 report::error(&Invalid(fault.into()).at(self.base().get_path()));
             }
             return;
         }
         let spans = (conductor.bind().get_beat() - self.delay_beats) / self.beats;
         if let Some(player) = self.player().filter(|_| self.drives_animation()) {
+            // Nothing else could take the preview's pose out of the scene again.
+            if is_in_editor && !player.has_animation(RESET) {
+                return;
+            }
             let name = self.animation.clone();
+            self.shown = true.to_variant();
             let _unbound = self.base_mut();
             return show_frame(player, &name, spans.rem_euclid(1.0));
         }
-        if self.own_value.is_none() {
+        let was_edited = is_in_editor && self.present_value() != self.shown;
+        if self.own_value.is_none() || was_edited {
             self.own_value = Some(self.present_value());
         }
         let weight = match &self.curve {
@@ -320,8 +332,15 @@ impl RhythmAnimator {
             blend(&self.rest(), &self.peak_value, weight),
             self.path.clone(),
         );
-        let _unbound = self.base_mut();
+        if is_in_editor && value == self.shown && !was_edited {
+            return;
+        }
+        let unbound = self.base_mut();
         node.set_indexed(&path, &value);
+        drop(unbound);
+        if is_in_editor {
+            self.shown = self.present_value();
+        }
     }
 
     fn rest(&self) -> Variant {
@@ -330,7 +349,21 @@ impl RhythmAnimator {
     }
 
     fn return_to_rest(&mut self) {
-        let (rest, path) = (self.rest(), self.path.clone());
+        let (mut rest, path) = (self.rest(), self.path.clone());
+        let shown = std::mem::take(&mut self.shown);
+        if Engine::singleton().is_editor_hint() && !shown.is_nil() {
+            if let Some(player) = self.player().filter(|_| self.drives_animation()) {
+                let _unbound = self.base_mut();
+                return show_frame(player, &RESET.into(), 0.0);
+            }
+            // The scene keeps the property's own value, or whatever the designer has given it since.
+            let present = self.present_value();
+            rest = self
+                .own_value
+                .clone()
+                .filter(|_| present == shown)
+                .unwrap_or(present);
+        }
         if let Some(mut node) = self.own_value.take().and_then(|_| self.moved_node()) {
             let _unbound = self.base_mut();
             node.set_indexed(&path, &rest);

@@ -258,8 +258,7 @@ impl Conductor {
 
     #[func]
     fn get_bpm(&self) -> f64 {
-        self.song
-            .with(|song| song.tempo().bpm_at(song.present_beat()))
+        self.read_tempo(|tempo, beat| tempo.bpm_at(beat))
     }
 
     #[func]
@@ -273,7 +272,7 @@ impl Conductor {
 
     #[func]
     fn get_first_beat(&self) -> f64 {
-        self.song.with(|song| song.tempo().timing().first_beat)
+        self.read_tempo(|tempo, _| tempo.timing().first_beat)
     }
 
     #[func]
@@ -283,8 +282,7 @@ impl Conductor {
 
     #[func]
     fn get_beats_per_bar(&self) -> i64 {
-        self.song
-            .with(|song| song.tempo().beats_per_bar_at(song.present_beat()).into())
+        self.read_tempo(|tempo, beat| tempo.beats_per_bar_at(beat).into())
     }
 
     #[func]

@@ -5,6 +5,8 @@
 
 use std::cell::RefCell;
 
+use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use rhythm_core::playthrough::{Event, Id, Interruption};
 use rhythm_core::schedule::Ticker;
@@ -58,7 +60,10 @@ pub fn emit(owner: Id, event: Event) {
     let Some(mut node) = node_of(owner).filter(|node| node.has_connections(&signal)) else {
         return;
     };
-    let mut emit = |arguments: &[Variant]| _ = node.emit_signal(&signal, arguments);
+    let mut emit = |arguments: &[Variant]| match Engine::singleton().is_editor_hint() {
+        true => emit_to_tools(&mut node, &signal, arguments),
+        false => _ = node.emit_signal(&signal, arguments),
+    };
     match event {
         Event::Tick(tick) => emit(vslice![tick.index]),
         Event::Seeked(time) => emit(vslice![time]),
@@ -102,6 +107,40 @@ pub fn name(text: &str) -> StringName {
 /// The names must be given back while the engine is still there to take them.
 pub fn release_names() {
     NAMES.take();
+}
+
+/// A scene may connect a signal straight to `hide` or `queue_free`, which Godot would call in the
+/// editor too. A preview must not, so such connections are left out unless a tool script takes them.
+fn emit_to_tools(node: &mut Gd<Node>, signal: &StringName, arguments: &[Variant]) {
+    let is_tools = |handler: &Callable| -> Option<bool> {
+        let script = handler.object()?.get_script()?;
+        let name = handler.method_name()?.to_variant();
+        let methods = script.clone().get_script_method_list();
+        Some(
+            script.is_tool()
+                && methods.iter_shared().any(|it| {
+                    it.get("name")
+                        .is_some_and(|it| it.stringify() == name.stringify())
+                }),
+        )
+    };
+    let connections = node.get_signal_connection_list(signal);
+    let of_the_game = connections.iter_shared().filter_map(|connection| {
+        let handler: Callable = connection.get("callable")?.try_to().ok()?;
+        let flags: ConnectFlags = connection.get("flags")?.try_to().ok()?;
+        (flags.is_set(ConnectFlags::PERSIST) && is_tools(&handler) != Some(true))
+            .then_some((handler, flags))
+    });
+    let left_out: Vec<_> = of_the_game.collect();
+    left_out
+        .iter()
+        .for_each(|(handler, _)| node.disconnect(signal, handler));
+    node.emit_signal(signal, arguments);
+    for (handler, flags) in left_out.iter().filter(|(handler, _)| handler.is_valid()) {
+        if node.is_instance_valid() {
+            node.connect_flags(signal, handler, *flags);
+        }
+    }
 }
 
 fn node_of(id: Id) -> Option<Gd<Node>> {

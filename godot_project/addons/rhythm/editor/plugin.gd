@@ -7,6 +7,8 @@ const ChartPanel := preload("panel.gd")
 const Document := preload("model/document.gd")
 const ExportFilter := preload("export_filter.gd")
 const Library := preload("model/library.gd")
+const NoteHandle := preload("viewport/note_handle.gd")
+const Preview := preload("viewport/preview.gd")
 
 const FOCUS_KEY: int = KEY_MASK_ALT | KEY_K
 
@@ -14,6 +16,8 @@ var _panel: ChartPanel
 var _library: Library
 var _audio_menu: AudioMenu
 var _export_filter: ExportFilter
+var _preview: Preview
+var _handles_in_view: Array[NoteHandle] = []
 
 
 func _enter_tree() -> void:
@@ -22,6 +26,13 @@ func _enter_tree() -> void:
 	add_control_to_bottom_panel(_panel, "Chart")
 	_panel.set_up(_library)
 	_panel.wanted.connect(make_bottom_panel_item_visible.bind(_panel))
+	_preview = Preview.new(_panel.desk, _panel.get_node("%Timeline"))
+	scene_changed.connect(_preview.refresh.unbind(1))
+	for viewport: SubViewport in [
+		EditorInterface.get_editor_viewport_2d(), EditorInterface.get_editor_viewport_3d()
+	]:
+		_handles_in_view.append(NoteHandle.new())
+		_handles_in_view[-1].set_up(_panel.desk, viewport)
 	_audio_menu = AudioMenu.new()
 	_audio_menu.chosen.connect(_panel.ask_for_new_chart)
 	add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _audio_menu)
@@ -38,6 +49,11 @@ func _exit_tree() -> void:
 	remove_undo_redo_inspector_hook_callback(_on_inspector_edit)
 	remove_export_plugin(_export_filter)
 	remove_context_menu_plugin(_audio_menu)
+	_preview.stop()
+	_preview = null
+	for handle: NoteHandle in _handles_in_view:
+		handle.queue_free()
+	_handles_in_view.clear()
 	_panel.tear_down()
 	remove_control_from_bottom_panel(_panel)
 	_panel.free()
@@ -90,6 +106,7 @@ func _get_unsaved_status(for_scene: String) -> String:
 
 # Godot is about to save.
 func _apply_changes() -> void:
+	_preview.refresh()
 	_library.look_at_disk()
 
 

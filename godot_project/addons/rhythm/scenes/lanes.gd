@@ -114,12 +114,17 @@ func _has_new_look() -> bool:
 	return is_new
 
 
+func _on_cleared() -> void:
+	_drawn_look = 0
+
+
 func _wire() -> void:
 	if _board == null:
 		return
 	if _scenes == null:
 		_scenes = _NoteScenes.new(_track.view, _notes, _Puppet)
 		_scenes.choose = _choose_scene
+		_track.view.cleared.connect(_on_cleared)
 	_track.view.follow(judge)
 	_fit_track()
 	_board.track = _track

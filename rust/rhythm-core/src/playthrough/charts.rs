@@ -29,6 +29,8 @@ pub struct LiveChart {
     pub(super) from: Option<f64>,
     pub(super) bank: Bank,
     supply: Option<ChartSupply>,
+    /// What a preview shows in place of what the supply gives.
+    stand_in: Option<Arc<Chart>>,
     copy: Arc<Chart>,
     has_played: bool,
 }
@@ -43,7 +45,12 @@ impl LiveChart {
     }
 
     pub(super) fn has_supply(&self) -> bool {
-        self.supply.is_some()
+        self.supply.is_some() || self.stand_in.is_some()
+    }
+
+    pub(super) fn stand_in(&mut self, chart: Option<Arc<Chart>>) {
+        self.stand_in = chart;
+        self.take_copy();
     }
 
     pub(super) fn view<'a>(&'a self, song_tempo: &'a TempoMap) -> ChartView<'a> {
@@ -92,12 +99,15 @@ impl LiveChart {
 
     /// The designer's chart, if it has been edited since the copy was taken and no song is using that.
     fn newer_source(&self) -> Option<Arc<Chart>> {
-        let supply = self.supply.as_ref().filter(|_| !self.is_live)?;
+        let supply = self
+            .supply
+            .as_ref()
+            .filter(|_| !self.is_live && self.stand_in.is_none())?;
         supply().filter(|chart| !Arc::ptr_eq(chart, &self.source))
     }
 
     fn take_copy(&mut self) {
-        let chart = self.supply.as_ref().and_then(|supply| supply());
+        let chart = self.stand_in.clone().or_else(|| self.supply.as_ref()?());
         self.source = chart.unwrap_or_default();
         self.undo_edits();
         self.feed.follow(self.copy.view());
@@ -125,6 +135,7 @@ impl<H: Host> Playthrough<H> {
             from: None,
             bank: Bank::default(),
             supply: None,
+            stand_in: None,
             copy: empty,
             has_played: false,
         });
@@ -189,11 +200,13 @@ impl<H: Host> Playthrough<H> {
         self.announced = BEFORE_ALL;
         for chart in &mut self.charts {
             chart.rewind();
-            (chart.is_live, chart.has_played) = (chart.supply.is_some(), true);
+            (chart.is_live, chart.has_played) = (chart.has_supply(), true);
             chart.from = skipped_by(from);
             chart.repeat_from(self.transport.tempo(), chart.from.unwrap_or(f64::MIN));
         }
-        self.load_banks();
+        if !self.is_previewed() {
+            self.load_banks();
+        }
         self.clear_notes();
         self.begin_games();
     }

@@ -71,7 +71,7 @@ impl<H: Host> Playthrough<H> {
     /// taken off, and no hand is late in auto-play.
     pub(super) fn offset_of(&self, player: usize) -> f64 {
         let player = &self.players[player];
-        match player.replay.is_some() || player.settings.auto_hit {
+        match player.replay.is_some() || player.settings.auto_hit || self.is_previewed() {
             true => 0.0,
             false => player.settings.input_offset * self.transport.rate(),
         }
@@ -150,7 +150,7 @@ impl<H: Host> Playthrough<H> {
         Conditions {
             rate: self.transport.rate(),
             loop_beats: self.loop_beats(),
-            plays_itself: settings.auto_hit,
+            plays_itself: settings.auto_hit || self.is_previewed(),
             lanes: settings.lanes,
         }
     }

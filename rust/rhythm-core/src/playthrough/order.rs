@@ -141,7 +141,11 @@ impl<H: Host> Playthrough<H> {
     }
 
     fn step_song(&mut self) -> bool {
-        let Some(heard) = self.heard.until.filter(|_| self.state() == State::Playing) else {
+        let Some(heard) = self
+            .heard
+            .until
+            .filter(|_| self.state() == State::Playing || self.is_previewed())
+        else {
             return false;
         };
         let boundary = self

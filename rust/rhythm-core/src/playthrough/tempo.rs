@@ -14,7 +14,7 @@ impl<H: Host> Playthrough<H> {
     }
 
     /// The beat at the last reading of the clock, or 0 with no song under way.
-    pub fn present_beat(&self) -> f64 {
+    pub(super) fn present_beat(&self) -> f64 {
         match self.state() {
             State::Stopped => 0.0,
             _ => self.tempo().time_to_beat(self.transport.song_time()),
@@ -29,6 +29,9 @@ impl<H: Host> Playthrough<H> {
 
     /// Replaces the tempo map. It moves the notes of the charts that are under way.
     pub fn set_tempo(&mut self, tempo: TempoMap) {
+        if let Some(stated) = &mut self.tempo_before_preview {
+            return *stated = tempo;
+        }
         self.bring_all_up_to_date();
         self.ticks.restart(&tempo, seconds(self.announced + 1));
         self.transport.set_tempo(tempo.clone());

@@ -2,6 +2,7 @@
 
 mod cues;
 mod notes;
+mod preview;
 mod shapes;
 mod timing;
 mod view;

@@ -81,11 +81,19 @@ impl Conductor {
 }
 
 impl Conductor {
+    /// Reads what a scene saves of the tempo map, at the present beat.
+    pub(super) fn read_tempo<T>(&self, read: impl FnOnce(&TempoMap, f64) -> T) -> T {
+        self.song.with(|song| {
+            let (tempo, beat) = song.stated_tempo();
+            read(tempo, beat)
+        })
+    }
+
     /// Replaces the tempo map with one made from the present one.
     pub fn retime(&self, change: impl FnOnce(&TempoMap) -> Result<TempoMap, Invalid>) {
         let outcome = self
             .song
-            .with(|song| change(song.tempo()).map(|tempo| song.set_tempo(tempo)));
+            .with(|song| change(song.stated_tempo().0).map(|tempo| song.set_tempo(tempo)));
         outcome.or_report("Conductor");
     }
 }

@@ -1,0 +1,68 @@
+@tool
+extends RefCounted
+## Has the open scene show the chart in hand at the timeline's cursor, while the timeline is in view.
+
+const Desk := preload("../model/desk.gd")
+const Run := preload("../test_run/run.gd")
+
+var _desk: Desk
+var _timeline: Control
+var _player: ChartPlayer
+# What the scene is showing: the document, its revision and the song time.
+var _shown: Array = []
+var _is_queued: bool = false
+
+
+func _init(desk: Desk = null, timeline: Control = null) -> void:
+	_desk = desk
+	_timeline = timeline
+	if desk != null:
+		desk.changed.connect(_queue)
+		timeline.visibility_changed.connect(refresh)
+		EditorInterface.get_inspector().property_edited.connect(_on_property_edited)
+
+
+## Looks at the scene afresh, as is needed when it or its nodes have changed.
+func refresh() -> void:
+	stop()
+	_queue()
+
+
+## Leaves the scene as it was.
+func stop() -> void:
+	if is_instance_valid(_player):
+		RhythmChartDraft.end_preview(_player)
+	_player = null
+	_shown = []
+
+
+func _queue() -> void:
+	if not _is_queued:
+		_is_queued = true
+		_show.call_deferred()
+
+
+func _show() -> void:
+	_is_queued = false
+	if not is_instance_valid(_timeline) or not _timeline.is_visible_in_tree():
+		return
+	var scene: Node = EditorInterface.get_edited_scene_root()
+	if scene == null or _desk.document == null:
+		return
+	if _shown and _shown[0] != _desk.document or not _is_in(scene):
+		stop()
+		_player = Run.find_player(scene, _desk.document.chart)
+	var wanted: Array = [_desk.document, _desk.draft.get_revision(), _desk.get_time()]
+	if _player != null and wanted != _shown:
+		_shown = wanted
+		_desk.draft.preview(_player, _desk.get_time(), not is_nan(_desk.playhead))
+
+
+func _is_in(scene: Node) -> bool:
+	return is_instance_valid(_player) and (_player == scene or scene.is_ancestor_of(_player))
+
+
+# A new lead time, kind or lane changes what should be in view.
+func _on_property_edited(_property: String) -> void:
+	_shown = []
+	_queue()
