@@ -6,10 +6,23 @@ use rhythm_core::playback::{Frame, Song};
 
 /// The frames that Godot's resampler decodes ahead.
 const READ_AHEAD_FRAMES: f64 = 128.0;
-/// It gives each frame this many later than it is due.
-const DELAY_FRAMES: f64 = 2.0;
-/// Its step through the source has 16 bits after the point.
-const STEP_UNIT: f64 = 65_536.0;
+
+struct Resampler {
+    /// It gives each frame this many later than it is due.
+    delay_frames: f64,
+    /// Its step through the source is a whole number of parts, of which a frame has this many.
+    step_unit: f64,
+}
+
+const STOCK: Resampler = Resampler {
+    delay_frames: 2.0,
+    step_unit: 65_536.0,
+};
+/// The one that WAV has to itself in Godot 4.4. It reads nothing ahead.
+const OLD_WAV: Resampler = Resampler {
+    delay_frames: 0.0,
+    step_unit: 8_192.0,
+};
 
 /// The seconds by which the position of a playback of `stream` can lead its output.
 pub fn read_ahead(stream: &mut Gd<AudioStream>) -> f64 {
@@ -19,11 +32,11 @@ pub fn read_ahead(stream: &mut Gd<AudioStream>) -> f64 {
     })
 }
 
-/// The sample rate of a stream that reads so far ahead, if it goes through the stock resampler.
+/// The sample rate of a stream that reads so far ahead, if its resampler is a known one.
 pub fn sample_rate_of(stream: &Gd<AudioStream>, read_ahead: f64) -> Option<f64> {
     // A click can be shorter than the resampler reads ahead.
     if let Ok(wav) = stream.clone().try_cast::<AudioStreamWav>() {
-        return Some(wav.get_mix_rate().into()).filter(|rate| *rate > 0.0 && read_ahead > 0.0);
+        return Some(wav.get_mix_rate().into()).filter(|rate| *rate > 0.0);
     }
     Some((READ_AHEAD_FRAMES / read_ahead).round()).filter(|it| (1_000.0..=768_000.0).contains(it))
 }
@@ -33,6 +46,7 @@ pub struct StreamSong {
     server: Gd<AudioServer>,
     mix_rate: f64,
     sample_rate: Option<f64>,
+    resampler: Resampler,
     /// How far the resampler's rounding has left it behind, in units of its step.
     behind: f64,
 }
@@ -47,7 +61,7 @@ impl StreamSong {
         let mut song = Self::new(stream, None)?;
         song.playback.start();
         song.sample_rate = sample_rate_of(stream, song.playback.get_playback_position());
-        song.pass(DELAY_FRAMES);
+        song.pass(song.resampler.delay_frames);
         Some(song)
     }
 
@@ -67,7 +81,7 @@ impl StreamSong {
             .start_ex()
             .from_pos((first + 0.25) / sample_rate)
             .done();
-        song.pass(frame - first + DELAY_FRAMES);
+        song.pass(frame - first + song.resampler.delay_frames);
         Some(song)
     }
 
@@ -84,8 +98,12 @@ impl StreamSong {
 
     fn new(stream: &mut Gd<AudioStream>, sample_rate: Option<f64>) -> Option<Self> {
         let server = AudioServer::singleton();
+        let playback = stream.instantiate_playback()?;
+        let is_old_wav =
+            stream.is_class("AudioStreamWAV") && !playback.is_class("AudioStreamPlaybackResampled");
         Some(Self {
-            playback: stream.instantiate_playback()?,
+            playback,
+            resampler: if is_old_wav { OLD_WAV } else { STOCK },
             mix_rate: server.get_mix_rate().into(),
             server,
             sample_rate,
@@ -106,7 +124,7 @@ impl StreamSong {
         let Some(sample_rate) = self.sample_rate else {
             return rate;
         };
-        let unit = sample_rate / self.mix_rate * STEP_UNIT;
+        let unit = sample_rate / self.mix_rate * self.resampler.step_unit;
         let wanted = rate * unit;
         let step = (wanted + self.behind.clamp(-0.5, 0.5)).round();
         self.behind += (wanted - step) * frames as f64;

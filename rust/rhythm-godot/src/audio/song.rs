@@ -38,7 +38,7 @@ pub struct SongSource {
     cannot_seek: bool,
     /// Whether any part of it loops.
     is_endless: bool,
-    /// Known only for a stream that goes through the stock resampler.
+    /// Known only for a stream that goes through a known resampler.
     sample_rate: Option<f64>,
 }
 
