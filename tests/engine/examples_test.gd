@@ -1,4 +1,5 @@
 extends "../support/test_case.gd"
+# test: needs 3d
 # test: timeout 120
 
 const Hands = preload("../support/hands.gd")

@@ -1,4 +1,5 @@
 extends "../support/level_case.gd"
+# test: needs 3d
 
 const LISTENER = """extends Node2D
 var note

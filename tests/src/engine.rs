@@ -49,6 +49,7 @@ impl Engine {
         } else if self.wine.is_some() {
             let needs_tools = file.needs_editor || file.needs_importer;
             (needs_tools.then_some("the Godot under wine has no editor"))
+                .or(file.needs_3d.then_some("the Godot under wine has no 3D"))
                 .or(file.needs_pulseaudio.then_some("it is for Linux"))
         } else if file.needs_windows && !cfg!(windows) {
             Some("it is for Windows: see `cargo xtask wine`")

@@ -17,6 +17,7 @@ pub struct TestFile {
     pub needs_editor: bool,
     pub needs_importer: bool,
     pub needs_windows: bool,
+    pub needs_3d: bool,
 }
 
 impl TestFile {
@@ -35,6 +36,7 @@ impl TestFile {
             needs_editor: false,
             needs_importer: false,
             needs_windows: false,
+            needs_3d: false,
         };
         for line in fs::read_to_string(path)?.lines() {
             if let Some(setting) = line.strip_prefix("# test:") {
@@ -53,6 +55,7 @@ impl TestFile {
             ["needs", "pulseaudio"] => self.needs_pulseaudio = true,
             ["needs", "editor"] => self.needs_editor = true,
             ["needs", "importer"] => self.needs_importer = true,
+            ["needs", "3d"] => self.needs_3d = true,
             ["needs", "windows"] => self.needs_windows = true,
             _ => bail!("support/test_case.gd lists the settings, and this is not one"),
         }
