@@ -182,7 +182,7 @@ func _measure_routes() -> void:
 # Under a plain Node, scenes would lose their parent's transform and their order of drawing.
 func _make_holder() -> void:
 	_holder = ClassDB.instantiate(&"Node3D" if _is_3d else &"Node2D")
-	_holder.name = name + "Notes"
+	_holder.name = "%sNotes" % name
 	add_sibling(_holder)
 	var folder: String = (_NoteScenes as Script).resource_path.get_base_dir()
 	var puppet: GDScript = load(folder.path_join("puppet_3d.gd" if _is_3d else "puppet_2d.gd"))

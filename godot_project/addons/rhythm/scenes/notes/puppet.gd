@@ -27,7 +27,7 @@ func _init(of_scene: PackedScene, with_carrier: Node) -> void:
 	carrier.add_child(root)
 	body = root.get_node_or_null(^"Body")
 	_tail = root.get_node_or_null(^"Tail")
-	_count = root.find_child("Count")
+	_count = root.find_child(&"Count")
 	_animations = root.get_node_or_null(^"AnimationPlayer") as AnimationPlayer
 	var script: Script = root.get_script()
 	_hears = script != null and (script.is_tool() or not Engine.is_editor_hint())
