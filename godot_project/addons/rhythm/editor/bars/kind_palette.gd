@@ -11,6 +11,7 @@ const Table := preload("../commands/table.gd")
 const GLYPH_RADIUS: float = 8.0
 
 var _desk: Desk
+var _glyphs := Glyphs.new()
 var _found: RhythmRules
 var _looks: Array = []
 var _buttons: Array[Button] = []
@@ -97,9 +98,9 @@ func _draw_glyph(button: Button, kind: RhythmNoteKind, radius: float) -> void:
 	var middle := Vector2(margin + radius, button.size.y / 2.0)
 	var place := Transform2D(0.0, Vector2.ONE * radius, 0.0, middle)
 	if kind == null:
-		Glyphs.draw(button, RhythmNoteKind.BEHAVIOR_TAP, place, Palette.DIVISIONS[0])
+		_glyphs.draw(button, RhythmNoteKind.BEHAVIOR_TAP, place, Palette.DIVISIONS[0])
 	else:
-		Glyphs.draw(button, kind.behavior, place, Palette.get_kind_color(kind, _desk.kinds))
+		_glyphs.draw(button, kind.behavior, place, Palette.get_kind_color(kind, _desk.kinds))
 
 
 func _choose(index: int, changes_selection: bool) -> void:

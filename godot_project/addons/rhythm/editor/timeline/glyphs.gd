@@ -2,64 +2,49 @@
 extends RefCounted
 ## The shape of each behavior of note, for the timeline and the palette of kinds.
 
-const Palette := preload("palette.gd")
-
 ## On the screen.
 const DIRECTIONS: Dictionary[String, Vector2] = {
 	"up": Vector2.UP, "down": Vector2.DOWN, "left": Vector2.LEFT, "right": Vector2.RIGHT
 }
-## The corners of each outline, as x and y in turn, from -1 to 1. Time runs along x.
-const BAR: PackedFloat32Array = [-0.5, -1, 0.5, -1, 0.5, 1, -0.5, 1]
-const DIAMOND: PackedFloat32Array = [0, -1, 0.8, 0, 0, 1, -0.8, 0]
-const WEDGE: PackedFloat32Array = [-0.5, -1, 1, 0, -0.5, 1]
-const HEXAGON: PackedFloat32Array = [0, -1, 0.87, -0.5, 0.87, 0.5, 0, 1, -0.87, 0.5, -0.87, -0.5]
-const ARROW: PackedFloat32Array = [1.1, 0, 0, 1, 0, 0.4, -1, 0.4, -1, -0.4, 0, -0.4, 0, -1]
-const SPARK: PackedFloat32Array = [
-	1.2, 0, 0.3, 0.3, 0, 1.2, -0.3, 0.3, -1.2, 0, -0.3, -0.3, 0, -1.2, 0.3, -0.3
+## SVG paths of radius 10, in which time runs along x.
+const OUTLINES: Dictionary[int, String] = {
+	RhythmNoteKind.BEHAVIOR_TAP: "M-5-10H5V10H-5Z",
+	RhythmNoteKind.BEHAVIOR_AVOID: DISC + "M0-2 4-6 6-4 2 0 6 4 4 6 0 2-4 6-6 4-2 0-6-4-4-6Z",
+	RhythmNoteKind.BEHAVIOR_CATCH: "M0-11 9 0 0 11-9 0Z",
+	RhythmNoteKind.BEHAVIOR_LIFT: "M-5-10 10 0-5 10Z",
+	RhythmNoteKind.BEHAVIOR_FLICK: "M12 0 3 3 0 12-3 3-12 0-3-3 0-12 3-3Z",
+	RhythmNoteKind.BEHAVIOR_ROLL: DISC,
+	RhythmNoteKind.BEHAVIOR_DOUBLE: "M-8-10H-1V10H-8ZM1-10H8V10H1Z",
+	RhythmNoteKind.BEHAVIOR_SCRIPTED: "M0-10 9-5V5L0 10-9 5V-5Z",
+}
+const DISC: String = "M-10 0A10 10 0 0 0 10 0A10 10 0 0 0-10 0Z"
+const ARROW: String = "M11 0 0 10V4H-10V-4H0V-10Z"
+const PICTURE: String = """<svg xmlns="http://www.w3.org/2000/svg" width="36" height="36"
+viewBox="-13 -13 26 26"><path d="%s" fill="#fff" fill-rule="evenodd" stroke="#222"/></svg>"""
+const CORNERS: PackedVector2Array = [
+	Vector2(-1.3, -1.3), Vector2(1.3, -1.3), Vector2(1.3, 1.3), Vector2(-1.3, 1.3)
 ]
+const UVS: PackedVector2Array = [Vector2(0, 0), Vector2(1, 0), Vector2(1, 1), Vector2(0, 1)]
+
+## By outline. Each polygon would cost the renderer a buffer on every redraw.
+var _textures: Dictionary[String, Texture2D] = {}
 
 
 ## [param place] takes a shape of radius 1 to the canvas. A flick points along [param direction]
 ## there, or every way if that is zero.
-static func draw(
+func draw(
 	canvas: CanvasItem,
 	behavior: int,
 	place: Transform2D,
 	color: Color,
 	direction: Vector2 = Vector2.ZERO
 ) -> void:
-	var radius: float = place.x.length()
-	match behavior:
-		RhythmNoteKind.BEHAVIOR_AVOID:
-			canvas.draw_circle(place.origin, radius, Palette.ON_MARK)
-			canvas.draw_circle(place.origin, radius, color, false, radius / 6.0, true)
-			for arm: Vector2 in [Vector2(0.5, 0.5), Vector2(0.5, -0.5)]:
-				canvas.draw_line(place * arm, place * -arm, color, radius / 4.0, true)
-		RhythmNoteKind.BEHAVIOR_CATCH:
-			_fill(canvas, DIAMOND, place, color)
-		RhythmNoteKind.BEHAVIOR_LIFT:
-			_fill(canvas, WEDGE, place, color)
-		RhythmNoteKind.BEHAVIOR_FLICK:
-			var turned: Transform2D = place.rotated_local(direction.angle())
-			_fill(canvas, ARROW if direction else SPARK, turned, color)
-		RhythmNoteKind.BEHAVIOR_ROLL:
-			canvas.draw_circle(place.origin, radius, color, true, -1.0, true)
-		RhythmNoteKind.BEHAVIOR_DOUBLE:
-			for side: float in [-0.45, 0.45]:
-				var half: Transform2D = place.translated_local(Vector2(side, 0.0))
-				_fill(canvas, BAR, half.scaled_local(Vector2(0.7, 1.0)), color)
-		RhythmNoteKind.BEHAVIOR_SCRIPTED:
-			_fill(canvas, HEXAGON, place, color)
-		_:
-			_fill(canvas, BAR, place, color)
-
-
-static func _fill(
-	canvas: CanvasItem, corners: PackedFloat32Array, place: Transform2D, color: Color
-) -> void:
-	var points := PackedVector2Array()
-	for index: int in range(0, corners.size(), 2):
-		points.append(place * Vector2(corners[index], corners[index + 1]))
-	canvas.draw_colored_polygon(points, color)
-	points.append(points[0])
-	canvas.draw_polyline(points, Palette.ON_MARK, 1.0, true)
+	var outline: String = OUTLINES[behavior]
+	if behavior == RhythmNoteKind.BEHAVIOR_FLICK and direction:
+		outline = ARROW
+		place = place.rotated_local(direction.angle())
+	if not _textures.has(outline):
+		var image := Image.new()
+		image.load_svg_from_string(PICTURE % outline, EditorInterface.get_editor_scale())
+		_textures[outline] = ImageTexture.create_from_image(image)
+	canvas.draw_primitive(place * CORNERS, [color, color, color, color], UVS, _textures[outline])

@@ -19,6 +19,7 @@ var _pen: Pen
 var _canvas: Control
 var _camera: Camera
 var _desk: Desk
+var _glyphs := Glyphs.new()
 
 
 func _init(pen: Pen = null, camera: Camera = null, desk: Desk = null) -> void:
@@ -100,7 +101,7 @@ func _paint_shaped(note: int, beat_color: Color, width: float, is_selected: bool
 	if not is_tap:
 		var way: Vector2 = Glyphs.DIRECTIONS.get(shape.get_direction(), Vector2.ZERO)
 		var place := Transform2D(0.0, Vector2.ONE * radius, 0.0, shape.spine[-1 if is_flick else 0])
-		Glyphs.draw(_canvas, shape.behavior, place, color, _camera.to_screen.basis_xform_inv(way))
+		_glyphs.draw(_canvas, shape.behavior, place, color, _camera.to_screen.basis_xform_inv(way))
 	var glyph: Rect2 = Rect2(shape.spine[0], Vector2.ZERO).grow(radius)
 	if is_selected:
 		var outline: Rect2 = (head if has_bar else head.merge(glyph)).grow(2.0 * unit)
