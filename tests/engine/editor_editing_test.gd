@@ -107,10 +107,10 @@ func test_the_grid_is_typed_doubled_and_dragged_with_notes_keeping_beats_or_time
 	var chart = await open(write_chart([[4, 0]]))
 	part("Bpm").value = 60.0
 	assert_equal([chart.get_note_beat(0), chart.get_note_time(0)], [4, 4])
-	choose("Switch What Notes Keep")
+	choose("Notes Follow the Audio")
 	choose("Double Tempo")
 	assert_equal([chart.get_note_beat(0), chart.get_note_time(0), chart.bpm], [8, 4, 120])
-	choose("Switch What Notes Keep")
+	choose("Notes Follow the Grid")
 	type([KEY_X])
 	drag([at(2, 0), at(3, 0), at(2.5, 0)])
 	assert_near(chart.first_beat, 0.25, 1e-3)
@@ -130,7 +130,7 @@ func test_the_problem_list_goes_to_each_problem():
 	await until(func(): return part("ProblemsButton").text == "3")
 	part("ProblemsButton").button_pressed = true
 	assert_equal(
-		part("Problems").get_item_tooltip(0), "Bar 1, beat 3, lane 1: a note is inside a hold"
+		part("Problems").get_item_tooltip(0), "Bar 1, beat 3, lane 0: a note is inside a hold"
 	)
 	assert_true("a.ogg: the file is missing" in part("Problems").get_item_tooltip(2))
 	type([KEY_P, KEY_P])

@@ -50,6 +50,12 @@ func test_a_song_becomes_a_generated_chart_and_a_range_is_generated_again():
 	choose("Generate Master")
 	assert_true(chart.get_note_count() > before[0])
 	assert_equal(outside.call(), before[1])
+	type([KEY_G])
+	assert_true("replaced. Master notes" in part("Said").text, "G replaces what was just generated")
+	type([KEY_H])
+	var mirrored = rows_of(chart)
+	type([KEY_G])
+	assert_equal(rows_of(chart), mirrored, "but not once it has been edited")
 	var menu = part("Menus").get_node("Timing").get_popup()
 	menu.about_to_popup.emit()
 	assert_equal(menu.get_item_text(0), "Use Detected Tempo (112 to 128 BPM)")
@@ -168,6 +174,14 @@ func test_a_file_changed_on_disk_is_reloaded_or_asked_about():
 	assert_equal([FileAccess.file_exists(path), part("Overwrite").visible], [false, true])
 
 
+func test_a_chart_that_godot_saves_with_a_scene_is_not_a_conflict():
+	var chart = await open(write_chart())
+	type([KEY_1])
+	ResourceSaver.save(chart)
+	_plugin().notification(NOTIFICATION_APPLICATION_FOCUS_IN)
+	assert_equal([desk.document.has_conflict, desk.document.is_unsaved()], [false, false])
+
+
 func test_an_imported_chart_becomes_rchart_files_before_it_is_edited():
 	write_text("res://pack/steps.sm", STEPS)
 	EditorInterface.get_resource_filesystem().scan()
@@ -195,6 +209,7 @@ func test_one_key_runs_the_level_from_the_cursor_with_the_unsaved_chart():
 	await open(path)
 	type([KEY_F4])
 	assert_equal(part("Said").text, "Testing in Lanes.")
+	assert_true(not _is_scene_marked())
 	_plugin().hide_bottom_panel()
 	EditorInterface.stop_playing_scene()
 	await until(timeline.has_focus)
@@ -210,6 +225,7 @@ func test_one_key_runs_the_level_from_the_cursor_with_the_unsaved_chart():
 	type([ALT | KEY_K])
 	await frames()
 	type([KEY_END, KEY_2, KEY_F4])
+	assert_true(_is_scene_marked(), "the title keeps its (*) while the chart is unsaved")
 	await until(func(): return FileAccess.file_exists("res://report"), 90.0)
 	EditorInterface.stop_playing_scene()
 	var report = FileAccess.open("res://report", FileAccess.READ).get_var()
@@ -262,6 +278,12 @@ func test_save_and_quit_saves_the_chart():
 func _plugin():
 	var plugins = get_tree().root.find_children("", "EditorPlugin", true, false)
 	return plugins.filter(func(it): return it.has_method("_on_inspector_edit"))[0]
+
+
+func _is_scene_marked():
+	var bar = get_tree().root.find_children("", "EditorSceneTabs", true, false)[0]
+	var tabs = bar.find_children("", "TabBar", true, false)[0]
+	return "(*)" in tabs.get_tab_title(tabs.current_tab)
 
 
 func _count_on_disk(path):

@@ -5,7 +5,9 @@
 //! order of undoing is left to the caller.
 
 mod cues;
+mod data;
 mod difficulty;
+mod losses;
 mod marks;
 mod notes;
 mod shapes;
@@ -20,6 +22,7 @@ use crate::Invalid;
 use crate::chart::{Chart, Cue, Diff, Note};
 
 pub use difficulty::Difficulty;
+pub use losses::Losses;
 pub use marks::Mark;
 pub use snap::{DIVISIONS, Snap, division_of};
 pub use tap::Tapped;
@@ -36,6 +39,7 @@ struct Step {
     /// Before and after.
     selections: [Arc<[usize]>; 2],
     chosen_cues: [Arc<[Cue]>; 2],
+    losses: Losses,
 }
 
 /// A chart that is being edited.
@@ -171,6 +175,7 @@ impl Editor {
             diff,
             selections: [before, selection],
             chosen_cues: [self.chosen_cues.clone(), self.chosen_cues.clone()],
+            losses: Losses::default(),
         });
         self.revision = self.steps.len();
     }

@@ -26,7 +26,7 @@ use rhythm_core::files::names::is_full;
 use rhythm_core::library::Location;
 use rhythm_core::tempo::{Addition, TIME_RANGE, TempoChange, TempoMap};
 
-use crate::data::{ScriptDictionary, from_dictionary, from_names, to_dictionary, to_names};
+use crate::data::{ScriptDictionary, from_inspector, from_names, to_dictionary, to_names};
 use crate::report::OrReport;
 pub use cues::cue_at;
 pub use notes::{data_of, path_of};
@@ -64,7 +64,8 @@ pub struct RhythmChart {
     #[var(get, set, usage_flags = [EDITOR], hint = FILE, hint_string = "*.png,*.jpg,*.jpeg,*.webp,*.svg")]
     cover: PhantomVar<GString>,
     /// A copy of your own values for the whole chart, which are what JSON can hold. To change one,
-    /// set the whole dictionary.
+    /// set the whole dictionary. A vector is kept as an array of numbers, and a colour as
+    /// `"#rrggbbaa"`.
     #[var(get, set, usage_flags = [EDITOR])]
     data: PhantomVar<ScriptDictionary>,
     /// Audio files that play in step with the song, by name: `{"vocals": "vocals.ogg"}`. It is a
@@ -218,7 +219,7 @@ impl RhythmChart {
 
     #[func]
     fn set_data(&mut self, data: ScriptDictionary) {
-        if let Some(data) = from_dictionary(&data.0).or_report(CLASS) {
+        if let Some(data) = from_inspector(&data.0).or_report(CLASS) {
             self.edit_info(|info| info.data = data);
         }
     }

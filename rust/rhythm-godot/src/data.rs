@@ -120,20 +120,42 @@ pub fn from_names(
 
 /// Refuses whatever JSON would not give back the same.
 pub fn from_dictionary(dictionary: &AnyDictionary) -> Result<Data, Invalid> {
-    to_data(dictionary, 1)
+    to_data(dictionary, 1, |_| None)
 }
 
-fn to_data(dictionary: &AnyDictionary, depth: usize) -> Result<Data, Invalid> {
+/// The same, but vectors and colours take the forms that [`to_type_of`] reads.
+pub fn from_inspector(dictionary: &AnyDictionary) -> Result<Data, Invalid> {
+    to_data(dictionary, 1, flatten)
+}
+
+/// Gives a value that JSON lacks a form that it has.
+type Fallback = fn(&Variant) -> Option<Value>;
+
+fn flatten(value: &Variant) -> Option<Value> {
+    // Through its shortest decimals, so that 0.1 is not saved as 0.10000000149.
+    let number = |it: &f32| Number::from_f64(it.to_string().parse().ok()?).map(Value::from);
+    let numbers = |all: &[f32]| all.iter().map(number).collect::<Option<Value>>();
+    match value.get_type() {
+        VariantType::VECTOR2 => numbers(&value.to::<Vector2>().to_array()),
+        VariantType::VECTOR3 => numbers(&value.to::<Vector3>().to_array()),
+        VariantType::VECTOR2I => Some(value.to::<Vector2i>().to_array().to_vec().into()),
+        VariantType::VECTOR3I => Some(value.to::<Vector3i>().to_array().to_vec().into()),
+        VariantType::COLOR => Some(format!("#{}", value.to::<Color>().to_html()).into()),
+        _ => None,
+    }
+}
+
+fn to_data(dictionary: &AnyDictionary, depth: usize, fallback: Fallback) -> Result<Data, Invalid> {
     let entry = |(key, value): (Variant, Variant)| match key.get_type() {
         VariantType::STRING | VariantType::STRING_NAME => {
-            Ok((key.to_string(), to_json(&value, depth + 1)?))
+            Ok((key.to_string(), to_json(&value, depth + 1, fallback)?))
         }
         _ => Err(Invalid(format!("the keys of data must be text, not {key}"))),
     };
     dictionary.iter_shared().map(entry).collect()
 }
 
-fn to_json(value: &Variant, depth: usize) -> Result<Value, Invalid> {
+fn to_json(value: &Variant, depth: usize, fallback: Fallback) -> Result<Value, Invalid> {
     Ok(match value.get_type() {
         VariantType::NIL => Value::Null,
         VariantType::BOOL => value.to::<bool>().into(),
@@ -150,14 +172,14 @@ fn to_json(value: &Variant, depth: usize) -> Result<Value, Invalid> {
         VariantType::ARRAY => value
             .to::<AnyArray>()
             .iter_shared()
-            .map(|item| to_json(&item, depth + 1))
+            .map(|item| to_json(&item, depth + 1, fallback))
             .collect::<Result<_, _>>()?,
-        VariantType::DICTIONARY => to_data(&value.to(), depth)?.into(),
-        other => {
-            return Err(Invalid(format!(
+        VariantType::DICTIONARY => to_data(&value.to(), depth, fallback)?.into(),
+        other => fallback(value).ok_or_else(|| {
+            Invalid(format!(
                 "data holds only null, bool, int, float, String, Array and Dictionary, not {}",
                 godot::global::type_string(other.ord().into())
-            )));
-        }
+            ))
+        })?,
     })
 }

@@ -165,7 +165,10 @@ func focus_inspector() -> void:
 	_inspected.show()
 	await get_tree().process_frame
 	for field: Control in EditorInterface.get_inspector().find_children("", "Control", true, false):
-		if (field is LineEdit or field is EditorSpinSlider) and field.is_visible_in_tree():
+		var takes_keys: bool = (
+			field is LineEdit or field is EditorSpinSlider or field is OptionButton
+		)
+		if takes_keys and field.is_visible_in_tree():
 			field.grab_focus()
 			if field is LineEdit:
 				field.edit()

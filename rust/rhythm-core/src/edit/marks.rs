@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::ops::Range;
 
-use super::{Editor, Keep};
+use super::{Editor, Keep, Losses};
 use crate::Invalid;
 use crate::chart::{Cue, ScrollSpeed};
 use crate::tempo::{Pause, TempoChange};
@@ -86,7 +86,10 @@ impl Editor {
             place = found.ok_or_else(|| Invalid("that marker is no longer there".into()))?;
             marks.remove(place);
         }
+        let mut losses = Losses::default();
         if let Some(new) = new {
+            let is_lost = |other: &&Mark| new.displaces(other) && new != **other;
+            losses.marks = marks.iter().filter(is_lost).count();
             marks.retain(|other| !new.displaces(other));
             marks.insert(place.min(marks.len()), new);
         }
@@ -109,6 +112,9 @@ impl Editor {
         let mut frame = self.chart.without_notes();
         frame.set_cues(cues)?;
         frame.set_scroll_speeds(speeds)?;
-        self.reframe(frame, tempo, keep)
+        let before = self.revision;
+        self.reframe(frame, tempo, keep)?;
+        self.count_losses(before, losses);
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::snap::{SAME_PLACE, tidy};
-use super::{Editor, Snap};
+use super::{Editor, Losses, Snap};
 use crate::Invalid;
 use crate::chart::{Extra, Note, PathPoint};
 
@@ -30,7 +30,12 @@ impl Editor {
         let [beat, end] = times.map(|time| snap.nearest(self.chart.tempo.time_to_beat(time)));
         let is_hold = times[1] - times[0] >= SHORTEST_RECORDED_HOLD;
         let length = if is_hold { end - beat } else { 0.0 };
-        self.place(self.new_note(beat, lane, length))
+        // The release completes the tap that the press has left, which is no loss.
+        let tap = self.new_note(beat, lane, 0.0);
+        let is_pressed = |index: &usize| self.chart.notes()[*index] == tap;
+        let pressed = self.note_at(beat..beat, lane).filter(is_pressed);
+        self.chosen_cues = Default::default();
+        self.exchange(pressed.as_slice(), vec![self.new_note(beat, lane, length)])
     }
 
     /// Makes the last note of a lane up to `beat` end there.
@@ -38,9 +43,7 @@ impl Editor {
         let earlier = &self.chart.notes()[..self.first_from(beat + SAME_PLACE)];
         let index = earlier.iter().rposition(|note| note.lane == lane);
         let index = index.ok_or_else(|| Invalid("this lane has no earlier note to hold".into()))?;
-        let mut note = earlier[index].clone();
-        note.length = (beat - note.beat).max(0.0);
-        self.exchange(&[index], vec![note])
+        self.rewrite_at(&[index], |note| note.length = (beat - note.beat).max(0.0))
     }
 
     /// Removes the selected notes.
@@ -123,13 +126,28 @@ impl Editor {
         let is_free = |note: &Note| held_until.get(note.lane).is_none_or(|it| note.beat > *it);
         let new = notes.iter().filter(|note| beats.contains(&note.beat));
         let new = new.filter(|note| is_free(note)).cloned().collect();
-        self.exchange(&old.collect::<Vec<_>>(), new)
+        let (before, losses) = (self.revision, Losses::of_notes(old.len()));
+        self.exchange(&old.collect::<Vec<_>>(), new)?;
+        self.count_losses(before, losses);
+        Ok(())
     }
 
     fn rewrite(&mut self, change: impl FnMut(&mut Note)) -> Result<(), Invalid> {
-        let mut notes: Vec<Note> = self.selected().cloned().collect();
+        self.rewrite_at(&self.selection.clone(), change)
+    }
+
+    fn rewrite_at(
+        &mut self,
+        indexes: &[usize],
+        change: impl FnMut(&mut Note),
+    ) -> Result<(), Invalid> {
+        let old = indexes.iter().map(|index| &self.chart.notes()[*index]);
+        let mut notes: Vec<Note> = old.clone().cloned().collect();
         notes.iter_mut().for_each(change);
-        self.exchange(&self.selection.clone(), notes)
+        let (before, losses) = (self.revision, Losses::of_lengths(old.zip(&notes)));
+        self.exchange(indexes, notes)?;
+        self.count_losses(before, losses);
+        Ok(())
     }
 
     /// Touches only the run of notes between the first and the last that come or go.
@@ -139,6 +157,7 @@ impl Editor {
             cut_path(note);
         }
         added.sort_by(Note::order);
+        let count_with_no_loss = self.chart.notes().len() - removed.len() + added.len();
         added.dedup_by(|a, b| a.order(b).is_eq());
 
         let outermost = added.first().into_iter().chain(added.last());
@@ -169,7 +188,10 @@ impl Editor {
         let selection = selection.collect();
         let notes: Vec<Note> = merged.into_iter().map(|(note, _)| note.clone()).collect();
         let diff = self.chart.diff_notes(span, &notes)?;
+        let before = self.revision;
         self.commit(diff, selection);
+        let replaced = count_with_no_loss - self.chart.notes().len();
+        self.count_losses(before, Losses::of_notes(replaced));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The operations on the grid as a whole.
 
-use super::Editor;
 use super::snap::{SAME_PLACE, tidy};
+use super::{Editor, Losses};
 use crate::Invalid;
 use crate::chart::{Chart, Diff, Note};
 use crate::tempo::{TempoMap, Timing};
@@ -88,6 +88,22 @@ fn governing(timing: &Timing, beat: f64) -> usize {
     begun.saturating_sub(1)
 }
 
+/// How many tempo changes and pauses of `old` have none of their sort on their beat in `new`.
+fn count_dropped(old: &Timing, new: &Timing) -> usize {
+    let beats = |timing: &Timing| -> [Vec<f64>; 3] {
+        [
+            timing.changes.iter().skip(1).map(|it| it.beat).collect(),
+            timing.stops.iter().map(|it| it.beat).collect(),
+            timing.delays.iter().map(|it| it.beat).collect(),
+        ]
+    };
+    let dropped = |(old, new): (Vec<f64>, Vec<f64>)| {
+        let is_dropped = |beat: &&f64| new.binary_search_by(|it| it.total_cmp(beat)).is_err();
+        old.iter().filter(is_dropped).count()
+    };
+    beats(old).into_iter().zip(beats(new)).map(dropped).sum()
+}
+
 fn move_events(timing: &mut Timing, staying: usize, to: impl Fn(f64) -> f64) {
     let changes = timing.changes[staying..].iter_mut().map(|it| &mut it.beat);
     let pauses = timing.stops.iter_mut().chain(&mut timing.delays);
@@ -99,8 +115,14 @@ fn move_events(timing: &mut Timing, staying: usize, to: impl Fn(f64) -> f64) {
 impl Editor {
     /// Changes the grid.
     pub fn retime(&mut self, change: Retime, keep: Keep) -> Result<(), Invalid> {
+        let is_other_map = matches!(change, Retime::To(_));
         let tempo = change.applied_to(&self.chart.tempo)?;
-        self.reframe(self.chart.without_notes(), tempo, keep)
+        let dropped =
+            is_other_map.then(|| count_dropped(self.chart.tempo.timing(), tempo.timing()));
+        let before = self.revision;
+        self.reframe(self.chart.without_notes(), tempo, keep)?;
+        self.count_losses(before, Losses::of_marks(dropped.unwrap_or(0)));
+        Ok(())
     }
 
     /// Gives the notes a new `frame`, which is still on the old grid, and moves both to `tempo`.
@@ -144,12 +166,20 @@ impl Editor {
         let mut chart = Chart::new(frame.lanes(), tempo.clone())?;
         chart.info = frame.info;
         chart.set_cues(cues)?;
+        let speed_count = speeds.len();
         // A new stop may gather several on its beat, of which the last holds.
         for speed in speeds {
             chart.add_scroll_speed(speed)?;
         }
-        chart.set_notes(notes.collect())?;
+        let notes: Vec<Note> = notes.collect();
+        let losses = Losses {
+            marks: speed_count.saturating_sub(chart.scroll_speeds().len()),
+            ..Losses::of_lengths(self.chart.notes().iter().zip(&notes))
+        };
+        chart.set_notes(notes)?;
+        let before = self.revision;
         self.commit(Diff::between(&self.chart, &chart), self.selection.clone());
+        self.count_losses(before, losses);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 mod fields;
 mod history;
+mod losses;
 mod notes;
 mod shapes;
 mod timing;

@@ -1,6 +1,7 @@
 //! `RhythmChartDraft`: the core's editor on a `RhythmChart`, for the chart editor plugin.
 
 mod cues;
+mod details;
 mod notes;
 mod preview;
 mod shapes;

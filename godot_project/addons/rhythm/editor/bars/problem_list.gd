@@ -67,7 +67,7 @@ func _describe(index: int) -> String:
 	var problem: Dictionary = _problems[index]
 	if problem.lane < 0:
 		return "%s: %s" % [_desk.describe(problem.beat), problem.text]
-	return "%s, lane %d: %s" % [_desk.describe(problem.beat), problem.lane + 1, problem.text]
+	return "%s, lane %d: %s" % [_desk.describe(problem.beat), problem.lane, problem.text]
 
 
 func _on_toggled(is_on: bool) -> void:

@@ -5,6 +5,7 @@ extends HBoxContainer
 ## A tempo was typed.
 signal bpm_entered(bpm: float)
 
+const DecimalComma := preload("decimal_comma.gd")
 const Desk := preload("../model/desk.gd")
 const Figures := preload("../figures.gd")
 
@@ -29,8 +30,9 @@ var _message: String = ""
 func set_up(desk: Desk) -> void:
 	_desk = desk
 	for parts: int in RhythmChartDraft.get_divisions():
-		_snap.add_item("Snap 1/%d" % parts if parts > 1 else "Snap beat", parts)
+		_snap.add_item("Snap 1/%d beat" % parts if parts > 1 else "Snap 1 beat", parts)
 	_snap.add_item("Snap off", 0)
+	DecimalComma.accept(_bpm.get_line_edit())
 	for control: Control in [_position, _progress, _bpm]:
 		control.custom_minimum_size *= EditorInterface.get_editor_scale()
 	desk.changed.connect(_refresh)

@@ -48,17 +48,20 @@ func _fill_menu(button: MenuButton, commands: Array, run: Callable) -> void:
 			menu.add_separator()
 		else:
 			menu.add_item(command[0], -1, command[1])
-	menu.about_to_popup.connect(_show_readings.bind(menu, commands))
+	menu.about_to_popup.connect(_refresh_menu.bind(menu, commands))
 	menu.index_pressed.connect(func(index: int) -> void: run.call(commands[index]))
 
 
-func _show_readings(menu: PopupMenu, commands: Array) -> void:
+func _refresh_menu(menu: PopupMenu, commands: Array) -> void:
 	for index: int in commands.size():
 		var command: Array = commands[index]
 		if command and command[2] == &"use_reading":
 			var tempo: String = _desk.song.describe_tempo(command[3])
 			menu.set_item_text(index, "%s (%s)" % [command[0], tempo] if tempo else command[0])
 			menu.set_item_disabled(index, tempo.is_empty())
+		elif command and command[2] == &"keep_times":
+			menu.set_item_as_radio_checkable(index, true)
+			menu.set_item_checked(index, command[3] == _desk.keeps_times)
 
 
 func _show_difficulties() -> void:

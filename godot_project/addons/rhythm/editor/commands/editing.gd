@@ -8,6 +8,8 @@ const Song := preload("../model/song.gd")
 var _desk: Desk
 var _clipboard: RhythmChart
 var _last_level: String = ""
+## The chart, its revision and the beats, as the last generating left them.
+var _generated: Array = []
 
 
 func _init(desk: Desk = null) -> void:
@@ -84,26 +86,41 @@ func lengthen(steps: int) -> void:
 		_desk.edit_notes("Stretch Notes", _desk.draft.stretch.bind(_desk.draft.step_beat(0, steps)))
 
 
-## Fills the selected beats, or the whole song. With no [param level], it tries the last again.
+## Fills the selected beats, or the whole song.
 func generate(level: String) -> void:
 	if _desk.song.get_obstacle():
 		_desk.said.emit(_desk.song.get_obstacle())
 		return
-	var chart: RhythmChart = _desk.document.chart
-	if level.is_empty():
-		var likely: String = chart.difficulty if chart.difficulty in Song.LEVELS else Song.LEVELS[1]
-		level = _last_level if _last_level else likely
-		_desk.song.analyzer.chart_seed += 1
 	_last_level = level
-	var beats: PackedFloat64Array = [-Desk.FAR, Desk.FAR]
-	if _desk.has_range():
-		beats = _desk.get_range()
+	var beats: PackedFloat64Array = _get_beats_to_fill()
 	var made: RhythmChart = _desk.song.analyzer.generate_for(
-		chart, level.to_lower(), beats[0], beats[1]
+		_desk.document.chart, level.to_lower(), beats[0], beats[1]
 	)
 	if made and _desk.edit_notes("Generate Notes", _desk.draft.fill.bind(made, beats[0], beats[1])):
+		_generated = _describe_target()
 		var where: String = "the selected range" if _desk.has_range() else "the whole song"
-		_desk.said.emit("%s notes for %s: %d." % [level, where, _desk.draft.get_selection().size()])
+		_desk.report("%s notes for %s: %d." % [level, where, _desk.draft.get_selection().size()])
+
+
+## Tries another pattern. One key is easily pressed, so it replaces only what was just generated.
+func generate_again() -> void:
+	var chart: RhythmChart = _desk.document.chart
+	var beats: PackedFloat64Array = _get_beats_to_fill()
+	var count: int = _desk.draft.find_notes(beats[0], beats[1], 0, chart.lane_count).size()
+	if count > 0 and _generated != _describe_target():
+		_desk.said.emit("Notes in the way: %d. To replace them, use Chart > Generate." % count)
+		return
+	var likely: String = chart.difficulty if chart.difficulty in Song.LEVELS else Song.LEVELS[1]
+	_desk.song.analyzer.chart_seed += 1
+	generate(_last_level if _last_level else likely)
+
+
+func _get_beats_to_fill() -> PackedFloat64Array:
+	return _desk.get_range() if _desk.has_range() else PackedFloat64Array([-Desk.FAR, Desk.FAR])
+
+
+func _describe_target() -> Array:
+	return [_desk.document.get_instance_id(), _desk.draft.get_revision(), _get_beats_to_fill()]
 
 
 func _take_lane(lane: int) -> bool:

@@ -52,8 +52,8 @@ func slide(seconds: float) -> void:
 	_desk.document.edit("Move Grid", _desk.draft.slide.bind(seconds))
 
 
-func toggle_keeps_times() -> void:
-	_desk.keeps_times = not _desk.keeps_times
+func keep_times(is_on: bool) -> void:
+	_desk.keeps_times = is_on
 
 
 ## Taps along with the song set the tempo and the grid's place. Taps in silence set the tempo.
@@ -90,7 +90,7 @@ func add_mark(type: String) -> void:
 			mark["name"] = "cue"
 	if _desk.document.edit("Add %s" % type.capitalize(), _desk.draft.swap_mark.bind({}, mark)):
 		_desk.select_mark(mark)
-		_desk.said.emit("Set its values in the inspector. I goes there, and Alt+K comes back.")
+		_desk.report("Set its values in the inspector. I goes there, and Alt+K comes back.")
 
 
 ## Gives every other difficulty this one's tempo map, all in one step.
@@ -99,6 +99,7 @@ func carry_timing() -> void:
 		_desk.document.conversion_needed.emit()
 		return
 	var befores: Dictionary[Document, int] = {}
+	var losses: String = ""
 	for other: Document in _library.get_difficulties(_desk.document):
 		var before: int = other.draft.get_revision()
 		other.draft.keeps_times = _desk.keeps_times
@@ -110,13 +111,15 @@ func carry_timing() -> void:
 			return
 		if other.draft.get_revision() != before:
 			befores[other] = before
+			var lost: String = other.draft.describe_losses(before)
+			losses += " %s: %s" % [other.get_name(), lost] if lost else ""
 	if not befores.is_empty():
 		var undo: EditorUndoRedoManager = EditorInterface.get_editor_undo_redo()
 		undo.create_action("Copy Timing to All", UndoRedo.MERGE_DISABLE, _desk.document)
 		for other: Document in befores:
 			other.add_step_to(undo, befores[other], false)
 		undo.commit_action()
-	_desk.said.emit("Other difficulties changed: %d." % befores.size())
+	_desk.said.emit("Other difficulties changed: %d.%s" % [befores.size(), losses])
 
 
 # The cursor stays with the audio, wherever its beat goes.
@@ -140,5 +143,5 @@ func _on_timeout() -> void:
 		if _are_taps_in_song:
 			operation = _desk.draft.follow_taps.bind(_taps.duplicate())
 		if _retime("Tap Tempo", operation):
-			_desk.said.emit("The tempo is now %s BPM." % Figures.write(bpm))
+			_desk.report("The tempo is now %s BPM." % Figures.write(bpm))
 	_taps.clear()

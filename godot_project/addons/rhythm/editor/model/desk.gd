@@ -75,12 +75,14 @@ func show(shown: Document, audio: Song) -> void:
 		document.finish()
 		document.changed.disconnect(_on_document_changed)
 		document.refused.disconnect(_on_refused)
+		document.lost.disconnect(tell)
 		song.changed.disconnect(_on_song_changed)
 	document = shown
 	draft = document.draft
 	song = audio
 	document.changed.connect(_on_document_changed)
 	document.refused.connect(_on_refused)
+	document.lost.connect(tell)
 	song.changed.connect(_on_song_changed)
 	_apply_options()
 	cursor = 0.0 if is_nan(time) else draft.snap_beat(draft.time_to_beat(time))
@@ -187,6 +189,15 @@ func edit_notes(title: String, operation: Callable) -> bool:
 		mark = {}
 		selected.emit()
 	return is_done
+
+
+func tell(news: String) -> void:
+	said.emit(news)
+
+
+## Says how an edit went, with anything that it lost.
+func report(news: String) -> void:
+	tell(("%s %s" % [document.losses, news]).strip_edges())
 
 
 ## A beat as a musician counts it, from bar 1, beat 1.

@@ -109,6 +109,9 @@ func look_at_disk() -> void:
 		restore(_own, false)
 	if not is_unsaved():
 		note_rescued()
+	elif _is_in_file():
+		note_saved()
+		return
 	has_conflict = is_unsaved()
 	_saved = NEVER
 	if not has_conflict:
@@ -125,6 +128,12 @@ func reload() -> void:
 		edit("Reload Chart", draft.replace.bind(read))
 		note_saved()
 	changed.emit()
+
+
+# Godot saves edited charts along with a scene, and tells no one.
+func _is_in_file() -> bool:
+	var read: RhythmChart = _read_file()
+	return read != null and read.get(&"_json") == chart.get(&"_json")
 
 
 func _read_file() -> RhythmChart:

@@ -8,6 +8,8 @@ signal changed
 signal restored
 ## An edit was refused.
 signal refused(reason: String)
+## A step took away more than was asked, such as a note that another was moved onto.
+signal lost(news: String)
 ## An edit was tried on a chart that cannot be saved where it is.
 signal conversion_needed
 
@@ -16,6 +18,8 @@ const NEVER: int = -1
 
 var chart: RhythmChart
 var draft := RhythmChartDraft.new()
+## What the last edit lost, in sentences, or an empty string.
+var losses: String = ""
 
 ## The last revision that did not come from Godot's own reloading.
 var _own: int = 0
@@ -47,6 +51,7 @@ func begin(title: String) -> bool:
 		conversion_needed.emit()
 	if not is_editable() or is_in_gesture():
 		return false
+	losses = ""
 	_gesture_title = title
 	_gesture_start = draft.get_revision()
 	return true
@@ -83,6 +88,9 @@ func finish(merges: bool = false) -> void:
 	undo.create_action(_gesture_title, mode, self)
 	add_step_to(undo, before, true)
 	undo.commit_action(false)
+	losses = draft.describe_losses(before)
+	if losses:
+		lost.emit(losses)
 
 
 func cancel() -> void:

@@ -48,6 +48,9 @@ func test(in_lanes: bool) -> void:
 	EditorInterface.play_custom_scene(folder.path_join("run.tscn"))
 	_library.offer_to_godot(true)
 	is_starting = false
+	# Godot has taken the (*) off its title, and only an unsaved scene or a new step brings it back.
+	if not _library.get_unsaved().is_empty():
+		EditorInterface.mark_scene_as_unsaved()
 	started.emit()
 
 

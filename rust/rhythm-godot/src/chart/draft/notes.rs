@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rhythm_core::edit::{Editor, Snap};
 
 use super::{RhythmChart, RhythmChartDraft};
-use crate::data::{ScriptDictionary, from_dictionary};
+use crate::data::{ScriptDictionary, from_inspector};
 
 #[godot_api(secondary)]
 impl RhythmChartDraft {
@@ -123,7 +123,7 @@ impl RhythmChartDraft {
     #[func]
     fn set_data(&mut self, data: ScriptDictionary) -> GString {
         self.edit(|editor| {
-            let data = from_dictionary(&data.0)?;
+            let data = from_inspector(&data.0)?;
             editor.change_extras(|extra| extra.data.clone_from(&data))
         })
     }

@@ -7,7 +7,7 @@ use rhythm_core::edit::{Keep, Mark, Retime, Tapped};
 use rhythm_core::tempo::{Pause, TempoChange};
 
 use super::{RhythmChart, RhythmChartDraft};
-use crate::data::{ScriptDictionary, from_dictionary, to_dictionary};
+use crate::data::{ScriptDictionary, from_inspector, to_dictionary};
 
 #[godot_api(secondary)]
 impl RhythmChartDraft {
@@ -134,7 +134,7 @@ fn read_mark(fields: &VarDictionary) -> Result<Option<Mark>, Invalid> {
         "cue" => Mark::Cue(Cue {
             beat,
             name: field(fields, "name"),
-            data: from_dictionary(&field::<ScriptDictionary>(fields, "data").0)?,
+            data: from_inspector(&field::<ScriptDictionary>(fields, "data").0)?,
             length: field(fields, "length"),
             sound: field(fields, "sound"),
         }),
