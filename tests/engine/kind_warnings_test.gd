@@ -46,6 +46,7 @@ func test_the_judges_warning_follows_its_chart_and_its_kinds():
 func test_editing_copying_undoing_and_saving_lose_no_field():
 	var path = "res://fields/chart.rchart"
 	write_text(path, CHART)
+	expect_error("v.ogg: the file is missing")
 	var chart = await open(path)
 	desk.select([0])
 	type([CTRL | KEY_C])
