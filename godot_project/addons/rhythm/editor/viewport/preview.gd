@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Has the open scene show the chart in hand at the timeline's cursor, while the timeline is in view.
+## Has the open scene show the chart in hand at the cursor, while the timeline is in view.
 
 const Desk := preload("../model/desk.gd")
 const Run := preload("../test_run/run.gd")
