@@ -101,7 +101,7 @@ func _open(chart: RhythmChart) -> void:
 	_panel.desk.move_to(50.0)
 	_timeline.camera.place(25.0, 0.5)
 	_timeline.camera.arrive()
-	await process_frame
+	await create_timer(0.3).timeout
 	var player: ChartPlayer = EditorInterface.get_edited_scene_root().get_node("ChartPlayer")
 	assert(player.get_note_count() == chart.get_note_count(), "The preview is off.")
 

@@ -5,6 +5,11 @@ extends RefCounted
 const Desk := preload("../model/desk.gd")
 const Run := preload("../test_run/run.gd")
 
+## Each edit makes the notes in view appear anew. With more than this many, the scene waits for
+## [constant CROWDED_DELAY] seconds, so that one showing serves a run of edits and none is slowed.
+const CROWDED: int = 48
+const CROWDED_DELAY: float = 0.15
+
 var _desk: Desk
 var _timeline: Control
 var _player: ChartPlayer
@@ -37,9 +42,21 @@ func stop() -> void:
 
 
 func _queue() -> void:
-	if not _is_queued:
-		_is_queued = true
+	if _is_queued:
+		return
+	_is_queued = true
+	if is_nan(_desk.playhead) and _is_crowded():
+		_timeline.get_tree().create_timer(CROWDED_DELAY).timeout.connect(_show)
+	else:
 		_show.call_deferred()
+
+
+func _is_crowded() -> bool:
+	if not is_instance_valid(_player) or not _timeline.is_inside_tree():
+		return false
+	var end: float = _desk.draft.time_to_beat(_desk.get_time() + _player.lead_time)
+	var last_lane: int = _desk.document.chart.lane_count - 1
+	return _desk.draft.find_notes(_desk.cursor, end, 0, last_lane).size() > CROWDED
 
 
 func _show() -> void:
