@@ -1,12 +1,8 @@
 @tool
-extends RefCounted
+extends "part_painter.gd"
 ## Draws the markers of the timing in one row, and the cues in a row for each name.
 
-const Camera := preload("camera.gd")
-const Desk := preload("../model/desk.gd")
 const Figures := preload("../figures.gd")
-const Palette := preload("palette.gd")
-const Pen := preload("pen.gd")
 
 ## In pixels at an editor scale of 1.
 const MARK_GAP: float = 12.0
@@ -14,16 +10,6 @@ const CUE_GAP: float = 4.0
 
 ## Where each marker's flag was last drawn.
 var flags: Dictionary[Rect2, Dictionary] = {}
-
-var _pen: Pen
-var _camera: Camera
-var _desk: Desk
-
-
-func _init(pen: Pen = null, camera: Camera = null, desk: Desk = null) -> void:
-	_pen = pen
-	_camera = camera
-	_desk = desk
 
 
 func paint() -> void:

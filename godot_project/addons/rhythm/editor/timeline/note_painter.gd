@@ -1,13 +1,9 @@
 @tool
-extends RefCounted
+extends "part_painter.gd"
 ## Draws the notes: the plain ones all at once, and each of the others in its own shape.
 
-const Camera := preload("camera.gd")
-const Desk := preload("../model/desk.gd")
 const Glyphs := preload("glyphs.gd")
 const NoteShape := preload("note_shape.gd")
-const Palette := preload("palette.gd")
-const Pen := preload("pen.gd")
 
 ## In pixels at an editor scale of 1.
 const NOTE_WIDTH: float = 11.0
@@ -15,18 +11,7 @@ const GLYPH_RADIUS: float = 12.0
 const HANDLE_RADIUS: float = 4.0
 const ROLL_STRIPE: float = 9.0
 
-var _pen: Pen
-var _canvas: Control
-var _camera: Camera
-var _desk: Desk
 var _glyphs := Glyphs.new()
-
-
-func _init(pen: Pen = null, camera: Camera = null, desk: Desk = null) -> void:
-	_pen = pen
-	_canvas = pen.canvas if pen != null else null
-	_camera = camera
-	_desk = desk
 
 
 func paint() -> void:
@@ -57,7 +42,7 @@ func paint_ghost(beat: float, lane: int, color: Color) -> void:
 	var center := Vector2(_camera.x_of(_desk.draft.beat_to_time(beat)), _camera.y_of(lane + 0.5))
 	var outline: Rect2 = Rect2(center - size / 2.0, size).grow(3.0 * _camera.unit)
 	if center.x >= _camera.lanes.position.x:
-		_canvas.draw_rect(outline, color, false, _camera.hair)
+		_pen.canvas.draw_rect(outline, color, false, _camera.hair)
 
 
 func _paint_plain(notes: Dictionary, width: float) -> void:
@@ -69,14 +54,14 @@ func _paint_plain(notes: Dictionary, width: float) -> void:
 	if not notes.holds.is_empty():
 		var holds: PackedVector2Array = to_pixels * (notes.holds as PackedVector2Array)
 		var thickness: float = _camera.lane_height * _camera.get_note_share() / 2.0
-		_canvas.draw_multiline_colors(holds, notes.hold_colors, thickness)
+		_pen.canvas.draw_multiline_colors(holds, notes.hold_colors, thickness)
 	var heads: PackedVector2Array = to_pixels * (notes.heads as PackedVector2Array)
 	var selected: PackedVector2Array = to_pixels * (notes.selected as PackedVector2Array)
 	_pen.lines(heads, Color(Palette.ON_MARK, 0.7), width + 2.0 * unit)
 	for rise: float in [-3.0 * unit, 3.0 * unit]:
 		var outline: PackedVector2Array = Transform2D(0.0, Vector2(0.0, rise)) * selected
 		_pen.lines(outline, _pen.palette.ink, width + 6.0 * unit)
-	_canvas.draw_multiline_colors(heads, notes.head_colors, width)
+	_pen.canvas.draw_multiline_colors(heads, notes.head_colors, width)
 
 
 func _paint_shaped(note: int, beat_color: Color, width: float, is_selected: bool) -> void:
@@ -94,18 +79,22 @@ func _paint_shaped(note: int, beat_color: Color, width: float, is_selected: bool
 	# The flick of a hold is at its tail.
 	var has_bar: bool = is_tap or is_flick and shape.length > 0.0
 	if has_bar:
-		_canvas.draw_rect(head.grow(unit), Color(Palette.ON_MARK, 0.7))
-		_canvas.draw_rect(head, color)
+		_pen.canvas.draw_rect(head.grow(unit), Color(Palette.ON_MARK, 0.7))
+		_pen.canvas.draw_rect(head, color)
 	elif shape.width > 1:
-		_canvas.draw_rect(head.grow_individual(-width / 5, 0, -width / 5, 0), Color(color, 0.55))
+		_pen.canvas.draw_rect(
+			head.grow_individual(-width / 5, 0, -width / 5, 0), Color(color, 0.55)
+		)
 	if not is_tap:
 		var way: Vector2 = Glyphs.DIRECTIONS.get(shape.get_direction(), Vector2.ZERO)
 		var place := Transform2D(0.0, Vector2.ONE * radius, 0.0, shape.spine[-1 if is_flick else 0])
-		_glyphs.draw(_canvas, shape.behavior, place, color, _camera.to_screen.basis_xform_inv(way))
+		_glyphs.draw(
+			_pen.canvas, shape.behavior, place, color, _camera.to_screen.basis_xform_inv(way)
+		)
 	var glyph: Rect2 = Rect2(shape.spine[0], Vector2.ZERO).grow(radius)
 	if is_selected:
 		var outline: Rect2 = (head if has_bar else head.merge(glyph)).grow(2.0 * unit)
-		_canvas.draw_rect(outline, _pen.palette.ink, false, 2.0 * unit)
+		_pen.canvas.draw_rect(outline, _pen.palette.ink, false, 2.0 * unit)
 	if shape.behavior == RhythmNoteKind.BEHAVIOR_ROLL and shape.get_hits() > 0:
 		_pen.write(str(shape.get_hits()), glyph, Palette.ON_MARK, true)
 	elif shape.kind == null and width >= NOTE_WIDTH * unit:
@@ -123,7 +112,7 @@ func _paint_body(shape: NoteShape, color: Color) -> void:
 		var from: Vector2 = shape.spine[index - 1]
 		var to: Vector2 = shape.spine[index]
 		var corners: PackedVector2Array = [from - edge, to - edge, to + edge, from + edge]
-		_canvas.draw_primitive(corners, [Color(color, 0.5)], [])
+		_pen.canvas.draw_primitive(corners, [Color(color, 0.5)], [])
 	if shape.behavior == RhythmNoteKind.BEHAVIOR_ROLL and shape.path.is_empty():
 		var step: float = ROLL_STRIPE * _camera.unit
 		var x: float = (
@@ -142,5 +131,5 @@ func _paint_handles(shape: NoteShape) -> void:
 	for handle: Dictionary in shape.get_handles():
 		var is_faint: bool = handle.type == NoteShape.Handle.NEW_POINT
 		var fill: Color = _pen.palette.paper if is_faint else _pen.palette.accent
-		_canvas.draw_circle(handle.at, radius, fill)
-		_canvas.draw_circle(handle.at, radius, _pen.palette.ink, false, _camera.hair, true)
+		_pen.canvas.draw_circle(handle.at, radius, fill)
+		_pen.canvas.draw_circle(handle.at, radius, _pen.palette.ink, false, _camera.hair, true)

@@ -1,27 +1,13 @@
 @tool
-extends RefCounted
+extends "part_painter.gd"
 ## Draws the waveform of the song and of each stem, with a line where each sound starts.
 
-const Camera := preload("camera.gd")
-const Desk := preload("../model/desk.gd")
-const Palette := preload("palette.gd")
-const Pen := preload("pen.gd")
 const Song := preload("../model/song.gd")
 
 ## In pixels at an editor scale of 1.
 const WAVE_STEP: float = 2.0
 ## Onsets that are closer than this on average would hide the waveform.
 const ONSET_GAP: float = 8.0
-
-var _pen: Pen
-var _camera: Camera
-var _desk: Desk
-
-
-func _init(pen: Pen = null, camera: Camera = null, desk: Desk = null) -> void:
-	_pen = pen
-	_camera = camera
-	_desk = desk
 
 
 func paint() -> void:
