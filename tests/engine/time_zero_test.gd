@@ -27,7 +27,9 @@ func test_each_note_is_within_3_ms_of_its_sound_however_its_chart_is_loaded_or_k
 		Samples.write(stem.get_base_dir().path_join(audio), Sounds.bytes(audio))
 		Samples.write(stem + ".sm", Samples.one_step(audio, IN_STEPMANIA[audio]))
 		Samples.write(stem + ".osu", map)
-		_pack(stem + ".osz", {"map.osu": map.to_utf8_buffer(), audio: Sounds.bytes(audio)})
+		Samples.write_zip(
+			stem + ".osz", {"map.osu": map.to_utf8_buffer(), audio: Sounds.bytes(audio)}
+		)
 		for path in [stem + ".sm", stem + ".osu", stem + ".osz"]:
 			var opened = RhythmChartFile.open(path).get_charts()[0]
 			assert_equal(ResourceSaver.save(opened, path + ".rchart"), OK)
@@ -67,13 +69,3 @@ func test_a_replay_of_the_uncorrected_chart_gives_the_results_that_it_had():
 
 func _results():
 	return [judge.score] + hits.map(func(hit): return [hit.tier, hit.error])
-
-
-func _pack(path, files):
-	var packer = ZIPPacker.new()
-	packer.open(path)
-	for name in files:
-		packer.start_file(name)
-		packer.write_file(files[name])
-		packer.close_file()
-	packer.close()
