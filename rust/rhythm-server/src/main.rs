@@ -1,0 +1,3 @@
+//! The `rhythm-server` command.
+
+fn main() {}
