@@ -28,9 +28,12 @@ use crate::rules::{Kind, Rules};
 use beats::PlayedBeats;
 use holds::Hold;
 use pending::Pending;
-use replay::{JUDGING, Step};
+use replay::JUDGING;
 use trace::Trace;
 use windows::Windows;
+
+pub(crate) use fingerprint::fingerprint;
+pub(crate) use replay::Step;
 
 pub use beats::BEAT_SPAN_RANGE;
 pub use event::{Adjustment, Event, Grade, Hit};

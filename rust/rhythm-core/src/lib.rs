@@ -9,6 +9,7 @@
 //! - [`playback`] mixes a song, and [`clock`] says which part of it is being heard.
 //! - [`schedule`] and [`judge`] turn song time and inputs into events, by the [`rules`].
 //! - [`playthrough`] joins all of these into one song being played, with one stream of events.
+//! - [`verify`] judges a replay again for a leaderboard, a run of [`endless`] included.
 //! - [`input`] says when a press happened, and [`calibration`] how late a player is.
 //! - [`profile`] keeps what a player has done, by way of [`json`] and [`storage`].
 //! - [`synth`] makes clicks, tones and drums, and [`motion`] moves things to the beat.
@@ -18,6 +19,7 @@ pub mod chart;
 pub mod check;
 pub mod clock;
 pub mod edit;
+pub mod endless;
 pub mod files;
 pub mod format;
 pub mod input;
@@ -34,6 +36,7 @@ pub mod stats;
 pub mod storage;
 pub mod synth;
 pub mod tempo;
+pub mod verify;
 
 mod invalid;
 

@@ -211,6 +211,16 @@ struct ChartMark {
 }
 
 impl ChartMark {
+    fn refuse(&self, chart: &Chart) -> ReplayError {
+        ReplayError::AnotherChart(format!(
+            "{:?} with {} notes, and the {} notes of {:?} are not the same",
+            self.title,
+            self.note_count,
+            chart.notes().len(),
+            chart.info.title
+        ))
+    }
+
     /// The map on which the game began, if it was played on `chart`. A game from before an imported
     /// chart's time zero was corrected had its notes where the file has them.
     fn tempo_in(&self, chart: &Chart, rules: &Rules) -> Option<TempoMap> {
@@ -271,6 +281,22 @@ impl Replay {
         self.judging
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Refuses any chart but the one that it was played on, exactly as that was.
+    pub(crate) fn check_fingerprint(&self, chart: &Chart, own: &str) -> Result<(), ReplayError> {
+        match self.chart.fingerprint == own {
+            true => Ok(()),
+            false => Err(self.chart.refuse(chart)),
+        }
+    }
+
     /// The rules, and the steps that repeat the game on `chart`.
     pub(super) fn script_for(&self, chart: &Chart) -> Result<(Rules, VecDeque<Step>), ReplayError> {
         self.check_chart(chart)?;
@@ -289,13 +315,7 @@ impl Replay {
     /// Refuses a chart whose notes are not the ones that it was played on.
     pub fn check_chart(&self, chart: &Chart) -> Result<(), ReplayError> {
         if self.chart.tempo_in(chart, &self.rules).is_none() {
-            return Err(ReplayError::AnotherChart(format!(
-                "{:?} with {} notes, and the {} notes of {:?} are not the same",
-                self.chart.title,
-                self.chart.note_count,
-                chart.notes().len(),
-                chart.info.title
-            )));
+            return Err(self.chart.refuse(chart));
         }
         for (index, step) in self.steps.iter().enumerate() {
             if let Some((lane, _)) = step.act.aim() {

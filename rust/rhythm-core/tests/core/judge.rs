@@ -7,5 +7,5 @@ mod kinds;
 mod presets;
 mod replay;
 mod shapes;
-mod table;
+pub mod table;
 mod timing;

@@ -19,6 +19,7 @@ mod schedule;
 mod scroll;
 mod synth;
 mod tempo;
+mod verify;
 mod windows;
 
 use proptest::test_runner::{Config, RngSeed};
