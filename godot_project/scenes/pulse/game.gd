@@ -1,5 +1,5 @@
 extends Control
-## Pulse: press on every beat. This is all of its logic; docs/pulse.md walks through it.
+## Pulse: press on every beat. This is all of its logic; docs/demos/pulse.md explains it.
 
 signal warmed_up  ## A press in the intro, where nothing can go wrong.
 signal intro_finished  ## Presses count from now on.

@@ -90,7 +90,7 @@ fn every_cadence_is_steady_from_the_first_frame_with_less_bias_than_raw() {
     }
 }
 
-/// With `--nocapture` this prints the table in docs/timing.md.
+/// With `--nocapture` this prints the table in docs/benchmarks.md.
 #[test]
 fn the_error_stays_in_a_narrow_range_on_every_device() {
     let even = [
