@@ -3,7 +3,9 @@
 mod analysis;
 mod charts;
 mod clock;
+mod long_charts;
 mod scripts;
+mod server;
 
 use std::path::PathBuf;
 
@@ -41,7 +43,9 @@ pub enum Bench {
     Analysis,
     /// The chart editor with 200 and with 20,000 notes
     Editor,
-    /// Half an hour of random play in the four games (runs only if it is named)
+    /// Plays verified each second, and ranks among a million players (needs PostgreSQL and Linux)
+    Server,
+    /// Half an hour of random play in the four games and the examples (runs only if it is named)
     Soak,
 }
 
@@ -69,6 +73,7 @@ pub fn run(chosen: &[Bench], workspace: &Workspace, godot: &Godot) -> Result<()>
             Bench::Soak => scripts::headless(workspace, godot, "soak.gd"),
             Bench::Editor => scripts::in_the_editor(workspace, godot, "editor.gd"),
             Bench::Analysis => analysis::run(workspace),
+            Bench::Server => server::run(workspace),
             Bench::Charts => charts::run(workspace),
         };
         if let Err(error) = outcome {
