@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Texture;
 use crate::audio_file::is_same_length;
+use crate::lead::Lead;
 
 /// The number of frequency bands: bass (to 150 Hz), low middle (to 600 Hz), middle (to 2.5 kHz)
 /// and treble.
@@ -28,6 +29,9 @@ pub struct Analysis {
     pub loudness: Curve,
     /// Harmony and timbre over time, to recognise a repeated bar by.
     pub texture: Texture,
+    /// The leading voice, which [`Style::Keys`](crate::Style::Keys) follows.
+    #[serde(default)]
+    pub lead: Lead,
     /// The outline of the samples, for drawing.
     pub waveform: Waveform,
 }

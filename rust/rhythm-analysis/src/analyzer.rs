@@ -8,7 +8,7 @@ use rhythm_core::playback::Frame;
 
 use crate::both::both;
 use crate::features::Extractor;
-use crate::{Analysis, AudioFile, Error, MAX_SECONDS, Progress, Texture, beat, onsets};
+use crate::{Analysis, AudioFile, Error, Lead, MAX_SECONDS, Progress, Texture, beat, onsets};
 
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
 /// The samples handed to the second thread at once: few wake-ups, and still within the cache.
@@ -69,6 +69,7 @@ impl Analyzer {
             onsets,
             loudness,
             texture,
+            lead: Lead::of(&features.tones),
             waveform: features.waveform,
         }
     }

@@ -1,13 +1,18 @@
 //! From an [`Analysis`] to a chart.
 //!
-//! The steps are a charter's: find what repeats (`sounds`), choose what to play (`rhythm`),
-//! decide what is held or doubled (`rows`), and lay it under the fingers (`lanes`).
+//! The steps are a charter's: listen to the whole `mix` or to the leading `voice`, find what repeats
+//! (`sounds`), choose what to play (`rhythm`), decide what is held or doubled (`rows`), and lay it
+//! under the fingers (`lanes`).
 
 mod difficulty;
 mod lanes;
+mod mix;
 mod rhythm;
 mod rows;
 mod sounds;
+mod step;
+mod style;
+mod voice;
 
 use std::ops::Range;
 
@@ -17,12 +22,15 @@ use rhythm_core::tempo::{SAME_BEAT, TempoMap};
 
 use crate::Analysis;
 pub use difficulty::Difficulty;
+pub use style::Style;
 
 /// What kind of chart to generate.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recipe {
     /// How hard it is.
     pub difficulty: Difficulty,
+    /// The kind of game that it is for.
+    pub style: Style,
     /// From 1 to 32. The lower half is the left hand's.
     pub lanes: usize,
     /// Whether sustained sounds become holds.
@@ -34,10 +42,11 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// The whole song, with holds.
+    /// The whole song in the default style, with holds.
     pub fn new(difficulty: Difficulty, lanes: usize) -> Self {
         Self {
             difficulty,
+            style: Style::default(),
             lanes,
             holds: true,
             seed: 0,
@@ -53,9 +62,12 @@ pub fn generate(analysis: &Analysis, tempo: &TempoMap, recipe: &Recipe) -> Resul
     if recipe.beats.is_empty() {
         return Err(Invalid(format!("there are no beats from {start} to {end}")));
     }
-    let limits = recipe.difficulty.limits(recipe.lanes);
-    let sounds = sounds::find(analysis, tempo);
-    let mut rows = rows::of(rhythm::choose(&sounds, &limits, recipe.seed));
+    let limits = recipe.difficulty.limits(recipe.style, recipe.lanes);
+    let part = match recipe.style {
+        Style::Ring => mix::hear(analysis, tempo),
+        Style::Keys => voice::hear(analysis, tempo),
+    };
+    let mut rows = rows::of(rhythm::choose(&part, &limits, recipe.seed));
     if recipe.holds {
         rows::add_holds(&mut rows, tempo, &limits);
     }

@@ -11,6 +11,7 @@ mod both;
 mod error;
 mod features;
 mod generate;
+mod lead;
 mod onsets;
 mod outline;
 mod pcm;
@@ -26,7 +27,8 @@ pub use analysis::{Analysis, BANDS, Curve, Onset, Reading, ReadingKind, Waveform
 pub use analyzer::{Analyzer, analyze, analyze_blocks};
 pub use audio_file::{AudioFile, Decoder, Playback, stepmania_lead_in};
 pub use error::{Error, MAX_SECONDS};
-pub use generate::{Difficulty, Recipe, generate};
+pub use generate::{Difficulty, Recipe, Style, generate};
+pub use lead::Lead;
 pub use pcm::Pcm;
 pub use read_ahead::ReadAhead;
 pub use snap::{GridOnset, snap};

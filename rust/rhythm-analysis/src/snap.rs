@@ -31,6 +31,13 @@ pub struct GridOnset {
 /// are in order, with one at most on each line. Onsets far from every line, or too faint for theirs,
 /// are left out.
 pub fn snap(onsets: &[Onset], timing: &TempoMap) -> Vec<GridOnset> {
+    let mut snapped = snap_all(onsets, timing);
+    snapped.retain(|line| line.onset.strength >= least_strength(line.beat));
+    snapped
+}
+
+/// As [`snap`], but with the faint onsets too.
+pub(crate) fn snap_all(onsets: &[Onset], timing: &TempoMap) -> Vec<GridOnset> {
     let beat_of = |onset: &Onset| timing.time_to_beat(onset.time).floor();
     let beats: Vec<&[Onset]> = onsets.chunk_by(|a, b| beat_of(a) == beat_of(b)).collect();
     let mut snapped: Vec<GridOnset> = Vec::new();
@@ -38,8 +45,7 @@ pub fn snap(onsets: &[Onset], timing: &TempoMap) -> Vec<GridOnset> {
         for &onset in *onsets {
             let (beat, distance) = nearest_line(&onset, division, timing);
             let space = 60.0 / timing.bpm_at(beat) / division;
-            if distance > REACH.min(space * REACH_OF_SPACE) || onset.strength < least_strength(beat)
-            {
+            if distance > REACH.min(space * REACH_OF_SPACE) {
                 continue;
             }
             match snapped.last_mut() {

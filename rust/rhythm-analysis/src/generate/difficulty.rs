@@ -4,6 +4,11 @@ use std::str::FromStr;
 
 use rhythm_core::Invalid;
 
+use super::Style;
+
+/// The number of note times in each difficulty is in proportion to its density.
+pub(super) const MASTER_DENSITY: f64 = 0.65;
+
 /// How hard a generated chart is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difficulty {
@@ -15,23 +20,24 @@ pub enum Difficulty {
     Advanced,
     /// Most of the rhythm.
     Expert,
-    /// Runs of quarter-beats, and pairs on half of the notes.
+    /// Runs of quarter-beats, and the most pairs.
     Master,
 }
 
 /// What a difficulty allows, in a number of lanes. Gaps are in seconds.
 pub(super) struct Limits {
+    pub style: Style,
     pub lanes: usize,
-    /// The share of the song's sounds to play.
-    pub share: f64,
+    pub density: f64,
     /// The share of note times that have two notes.
     pub pairs: f64,
     pub gap: f64,
     pub lane_gap: f64,
     /// What a sound is worth beside one on a plain beat: at the start of a bar, half way between
-    /// beats, and on a third or a quarter of one.
+    /// beats, on the last third of one, and on any other third or quarter.
     pub bar_line_worth: f32,
     pub half_beat_worth: f32,
+    pub swung_worth: f32,
     pub fine_worth: f32,
     /// The most notes in a row that may be joined by off-beats.
     pub off_beat_run: Option<usize>,
@@ -59,29 +65,44 @@ impl Difficulty {
         ["Easy", "Basic", "Advanced", "Expert", "Master"][self as usize]
     }
 
-    pub(super) fn limits(self, lanes: usize) -> Limits {
-        let (share, pairs, gap, lane_gap) = match self {
-            Self::Easy => (0.12, 0.00, 0.400, 0.600),
-            Self::Basic => (0.18, 0.08, 0.300, 0.450),
-            Self::Advanced => (0.25, 0.18, 0.220, 0.300),
-            Self::Expert => (0.45, 0.35, 0.135, 0.150),
-            Self::Master => (0.65, 0.50, 0.100, 0.100),
+    pub(super) fn limits(self, style: Style, lanes: usize) -> Limits {
+        let (density, pairs, gap, lane_gap) = match (style, self) {
+            (Style::Ring, Self::Easy) => (0.12, 0.00, 0.400, 0.600),
+            (Style::Ring, Self::Basic) => (0.18, 0.08, 0.300, 0.450),
+            (Style::Ring, Self::Advanced) => (0.25, 0.18, 0.220, 0.300),
+            (Style::Ring, Self::Expert) => (0.45, 0.35, 0.135, 0.150),
+            (Style::Ring, Self::Master) => (MASTER_DENSITY, 0.50, 0.100, 0.100),
+            (Style::Keys, Self::Easy) => (0.13, 0.00, 0.400, 0.600),
+            (Style::Keys, Self::Basic) => (0.21, 0.05, 0.300, 0.450),
+            (Style::Keys, Self::Advanced) => (0.33, 0.12, 0.160, 0.300),
+            (Style::Keys, Self::Expert) => (0.50, 0.20, 0.085, 0.170),
+            (Style::Keys, Self::Master) => (MASTER_DENSITY, 0.25, 0.070, 0.140),
         };
-        let (bar_line_worth, half_beat_worth, fine_worth, rest_bars) = match self {
-            Self::Easy => (2.5, 0.15, 0.00, 1.5),
-            Self::Basic => (1.7, 0.35, 0.02, 1.0),
-            Self::Advanced => (1.4, 0.65, 0.15, 0.9),
-            Self::Expert => (1.3, 0.70, 0.25, 0.6),
-            Self::Master => (1.2, 0.70, 0.30, 0.45),
+        let (bar_line_worth, half_beat_worth, fine_worth, rest_bars) = match (style, self) {
+            (_, Self::Easy) => (2.5, 0.15, 0.00, 1.5),
+            (Style::Ring, Self::Basic) => (1.7, 0.35, 0.02, 1.0),
+            (Style::Ring, Self::Advanced) => (1.4, 0.65, 0.15, 0.9),
+            (Style::Ring, Self::Expert) => (1.3, 0.70, 0.25, 0.6),
+            (Style::Ring, Self::Master) => (1.2, 0.70, 0.30, 0.45),
+            (Style::Keys, Self::Basic) => (1.7, 0.45, 0.02, 1.0),
+            (Style::Keys, Self::Advanced) => (1.3, 0.75, 0.35, 1.0),
+            (Style::Keys, Self::Expert) => (1.1, 0.95, 0.80, 1.0),
+            (Style::Keys, Self::Master) => (1.0, 1.00, 1.00, 1.0),
+        };
+        let swung_worth = match style {
+            Style::Keys if self > Self::Easy => half_beat_worth,
+            _ => fine_worth,
         };
         Limits {
+            style,
             lanes,
-            share,
+            density,
             pairs: if lanes > 1 { pairs } else { 0.0 },
             gap: if lanes > 1 { gap } else { lane_gap },
             lane_gap,
             bar_line_worth,
             half_beat_worth,
+            swung_worth,
             fine_worth,
             off_beat_run: (self == Self::Easy).then_some(5),
             rest_bars,

@@ -1,22 +1,21 @@
 //! Laying the rows under the fingers.
 //!
 //! Each note takes the lane that costs least. The costs are what a charter weighs: the pitch, the
-//! hand that played last, and which fingers are tired or idle. A repeat takes the lanes it had.
+//! step from the last note, and which fingers are tired or idle. A repeat takes the lanes it had.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use rhythm_core::chart::Note;
 
-use super::chance;
 use super::difficulty::{Limits, is_apart};
 use super::rows::Row;
 use super::sounds::Place;
+use super::step::{SAME_PITCH, Step};
+use super::{Style, chance};
 
 /// A pitch is high or low among this many rows on either side.
 const PITCH_CONTEXT: usize = 12;
-/// Pitches closer than this many semitones are the same.
-const SAME_PITCH: f32 = 0.7;
 /// One finger twice within this many seconds is a strain.
 const QUICK_REPEAT: f64 = 0.2;
 /// A motif that comes this often alternates between two patterns at least.
@@ -208,6 +207,11 @@ impl<'a> Layout<'a> {
     fn cheapest(&self, index: usize, key: Key) -> Option<usize> {
         let row = &self.rows[index];
         let (height, variety) = self.height(index);
+        // In keys the step from note to note says more, or a scale could not climb twice across.
+        let pull = match self.limits.style {
+            Style::Ring => variety,
+            Style::Keys => 0.4 * variety,
+        };
         let cost = |lane: usize| {
             let finger = &self.fingers[lane];
             let mut off_pitch = 0.8 * (finger.across_hand - height).abs();
@@ -216,7 +220,7 @@ impl<'a> Layout<'a> {
             }
             let Place { motif, tick } = key.place;
             let whim = [motif, tick as usize, key.variation, lane].map(|part| part as u64);
-            variety * off_pitch
+            pull * off_pitch
                 + self.step_cost(index, lane)
                 + 0.15 * finger.fatigue.powi(2)
                 + 0.2 * finger.streak.min(4.0).powi(2) * f32::from(self.limits.lanes >= 4)
@@ -236,21 +240,24 @@ impl<'a> Layout<'a> {
             return 0.0;
         };
         let row = &self.rows[index];
-        let haste = (0.25 / (row.sound.time - last.time) as f32).clamp(0.4, 2.5);
-        let mut cost = 0.0;
-        if self.played_last(index, lane) {
-            cost += if self.strains(index, lane) { 8.0 } else { 0.8 };
-        }
-        if let Some((last_lane, run)) = self.last_single.filter(|_| !row.is_pair) {
-            if self.fingers[last_lane].hand == self.fingers[lane].hand {
-                cost += haste * haste + 0.6 * run as f32;
-            }
-            let rise = row.sound.onset.pitch - last.onset.pitch;
-            if rise.abs() >= SAME_PITCH && rise * (lane as f32 - last_lane as f32) <= 0.0 {
-                cost += 0.9;
-            }
-        }
-        cost
+        let again = match self.played_last(index, lane) {
+            true if self.strains(index, lane) => 8.0,
+            true => 0.8,
+            false => 0.0,
+        };
+        let Some((from, run)) = self.last_single.filter(|_| !row.is_pair) else {
+            return again;
+        };
+        let is_same_hand = self.fingers[from].hand == self.fingers[lane].hand;
+        let step = Step {
+            from,
+            to: lane,
+            lanes: self.limits.lanes,
+            rise: row.sound.onset.pitch - last.onset.pitch,
+            seconds: row.sound.time - last.time,
+            run: if is_same_hand { run } else { 0 },
+        };
+        again + step.cost(self.limits.style)
     }
 
     /// A row's pitch among its neighbours', from 0 to 1, and the share of them that differ from it.

@@ -2,24 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::difficulty::{Limits, is_apart};
-use super::sounds::{Sound, Stress};
-use super::{Difficulty, chance};
+use super::chance;
+use super::difficulty::{Limits, MASTER_DENSITY, is_apart};
+use super::sounds::{DISTINCT, Part, Sound, Stress};
 
-/// An onset this strong is a sound of its own to any ear. A weaker one counts as part of a sound.
-const DISTINCT: f32 = 0.3;
-/// Master plays as many notes as there are distinct sounds, within these shares of those on the grid.
-const MASTER_SHARES: [f64; 2] = [0.55, 0.9];
-/// Up to this many notes a second, it leaves out no distinct sound.
-const SPARSE_MASTER_RATE: f64 = 3.0;
-/// A longer silence does not count as playing time.
-const BREAK_SECONDS: f64 = 2.0;
 const LONG_REST_BARS: f64 = 1.75;
 /// How far a seed moves the appeal of a sound, as a ratio.
 const SEED_SWAY: f32 = 0.1;
 
 /// The sounds to play, in order: the most appealing that keep their distance.
-pub fn choose(sounds: &[Sound], limits: &Limits, seed: u64) -> Vec<Sound> {
+pub fn choose(part: &Part, limits: &Limits, seed: u64) -> Vec<Sound> {
+    let sounds = &part.sounds;
     let appeals: Vec<f32> = sounds
         .iter()
         .map(|sound| appeal(sound, limits, seed))
@@ -30,7 +23,7 @@ pub fn choose(sounds: &[Sound], limits: &Limits, seed: u64) -> Vec<Sound> {
         by_appeal.then(sounds[a].turn().cmp(&sounds[b].turn()))
     });
 
-    let wanted = wanted_count(sounds, limits);
+    let wanted = (part.master_count * limits.density / MASTER_DENSITY).round() as usize;
     let mut choice = Choice {
         sounds,
         limits,
@@ -50,6 +43,7 @@ fn appeal(sound: &Sound, limits: &Limits, seed: u64) -> f32 {
         Stress::MidBar => limits.bar_line_worth.sqrt(),
         Stress::Beat => 1.0,
         Stress::HalfBeat => limits.half_beat_worth,
+        Stress::Swung => limits.swung_worth,
         Stress::Fine => limits.fine_worth,
     };
     let worth = if sound.is_syncopated {
@@ -59,18 +53,6 @@ fn appeal(sound: &Sound, limits: &Limits, seed: u64) -> f32 {
     };
     let draw = chance([seed, sound.place.motif as u64, sound.place.tick as u64]);
     sound.weight * worth * (1.0 + SEED_SWAY * draw)
-}
-
-fn wanted_count(sounds: &[Sound], limits: &Limits) -> usize {
-    let gaps = sounds.windows(2).map(|pair| pair[1].time - pair[0].time);
-    let playing_time: f64 = gaps.map(|gap| gap.min(BREAK_SECONDS)).sum();
-    let count = sounds.len() as f64;
-    let master_share = Difficulty::Master.limits(limits.lanes).share;
-    let distinctness = |sound: &Sound| f64::from(sound.onset.strength / DISTINCT).min(1.0);
-    let distinct: f64 = sounds.iter().map(distinctness).sum();
-    let [least, most] = MASTER_SHARES.map(|share| share * count);
-    let master = distinct.clamp(least, most.max(SPARSE_MASTER_RATE * playing_time));
-    (master * limits.share / master_share).round() as usize
 }
 
 struct Choice<'a> {

@@ -2,19 +2,46 @@
 
 use rhythm_core::tempo::TempoMap;
 
+use super::Style;
 use super::difficulty::{Limits, is_apart};
 use super::sounds::{Sound, Stress};
+use super::step::SAME_PITCH;
 
-/// A hold is at least a beat long, within these seconds. A shorter one is only an awkward tap.
-const SHORTEST_HOLD: [f64; 2] = [0.35, 0.7];
 const LONGEST_HOLD_BEATS: f64 = 8.0;
-/// The most of a chart's rows that may be holds, and that one hand may play alone.
-const HOLD_SHARE: f64 = 0.25;
-const ONE_HANDED_SHARE: f64 = 0.1;
 /// One hand does not play faster than this while the other holds.
 const ONE_HANDED_GAP: f64 = 0.17;
 /// With this many seconds on either side, a pair is no harder to reach than any other.
 const ROOMY: f64 = 0.25;
+
+/// When a style holds a sound.
+struct Holding {
+    /// A hold is at least a beat long, within these seconds. A shorter one is only an awkward tap.
+    shortest: [f64; 2],
+    /// The most of a chart's rows that may be holds, and that one hand may play alone.
+    share: f64,
+    one_handed_share: f64,
+    /// Only a hold of this many beats is worth leaving notes to one hand.
+    beats_worth_a_hand: f64,
+}
+
+impl Holding {
+    fn of(style: Style) -> Self {
+        match style {
+            Style::Ring => Self {
+                shortest: [0.35, 0.7],
+                share: 0.25,
+                one_handed_share: 0.1,
+                beats_worth_a_hand: 1.5,
+            },
+            Style::Keys => Self {
+                shortest: [0.3, 0.45],
+                share: 0.15,
+                one_handed_share: 0.25,
+                beats_worth_a_hand: 0.0,
+            },
+        }
+    }
+}
 
 /// The notes at one time.
 #[derive(Debug, Clone, Copy)]
@@ -42,8 +69,9 @@ pub fn of(sounds: Vec<Sound>) -> Vec<Row> {
 
 /// Makes holds of the sounds that are sustained the longest.
 pub fn add_holds(rows: &mut [Row], tempo: &TempoMap, limits: &Limits) {
-    let mut holds_left = (HOLD_SHARE * rows.len() as f64).ceil() as usize;
-    let mut one_handed_left = (ONE_HANDED_SHARE * rows.len() as f64) as usize;
+    let holding = Holding::of(limits.style);
+    let mut holds_left = (holding.share * rows.len() as f64).ceil() as usize;
+    let mut one_handed_left = (holding.one_handed_share * rows.len() as f64) as usize;
     let sustain = |index: usize| rows[index].sound.onset.sustain * rows[index].sound.weight.sqrt();
     for index in ranked(rows, sustain) {
         if holds_left == 0 {
@@ -72,10 +100,12 @@ pub fn add_holds(rows: &mut [Row], tempo: &TempoMap, limits: &Limits) {
 /// The half-beat to which the first row can be held, over at most `most_under` of the others.
 fn hold_end(rows: &[Row], most_under: usize, tempo: &TempoMap, limits: &Limits) -> Option<f64> {
     let head = &rows[0].sound;
+    let holding = Holding::of(limits.style);
     let can_be_under = |pair: &&[Row]| {
         let gap = limits.lane_gap.max(ONE_HANDED_GAP);
         limits.plays_under_holds
             && pair[1].length == 0.0
+            && (limits.style == Style::Ring || accompanies(&pair[1].sound, head))
             && is_apart(pair[0].sound.time, pair[1].sound.time, gap)
     };
     let pairs = rows.windows(2).take(most_under.min(16));
@@ -85,7 +115,7 @@ fn hold_end(rows: &[Row], most_under: usize, tempo: &TempoMap, limits: &Limits) 
     let longest = sound_ends.min(head.beat + LONGEST_HOLD_BEATS);
     let ends = (0..).map(|step| ((2.0 * longest).round() - f64::from(step)) / 2.0);
     let a_beat = tempo.beat_to_time(head.beat + 1.0) - head.time;
-    let shortest = a_beat.clamp(SHORTEST_HOLD[0], SHORTEST_HOLD[1]);
+    let shortest = a_beat.clamp(holding.shortest[0], holding.shortest[1]);
     ends.take_while(|&end| {
         end > head.beat && is_apart(head.time, tempo.beat_to_time(end), shortest)
     })
@@ -93,10 +123,14 @@ fn hold_end(rows: &[Row], most_under: usize, tempo: &TempoMap, limits: &Limits) 
         let next = rows.partition_point(|row| row.sound.beat <= end);
         let has_time_to_let_go =
             |row: &Row| is_apart(tempo.beat_to_time(end), row.sound.time, limits.hand_gap());
-        // Only a long hold is worth leaving notes to one hand.
-        let is_worth_a_hand = next == 1 || end - head.beat >= 1.5;
+        let is_worth_a_hand = next == 1 || end - head.beat >= holding.beats_worth_a_hand;
         next <= under + 1 && is_worth_a_hand && rows.get(next).is_none_or(has_time_to_let_go)
     })
+}
+
+/// Whether `other` only backs a note of the voice, and is not the next one.
+fn accompanies(other: &Sound, note: &Sound) -> bool {
+    other.weight < note.weight && (other.onset.pitch - note.onset.pitch).abs() >= SAME_PITCH
 }
 
 /// Gives the heaviest sounds a note for each hand.
@@ -113,7 +147,7 @@ pub fn add_pairs(rows: &mut [Row], limits: &Limits) {
             Stress::BarLine => 1.3,
             Stress::MidBar | Stress::Beat => 1.0,
             Stress::HalfBeat => 0.6,
-            Stress::Fine => 0.3,
+            Stress::Swung | Stress::Fine => 0.3,
         };
         // In steps, so that rounding does not tell one repeat from another.
         let ease = (8.0 * room(index).min(ROOMY) / ROOMY + 0.01).floor();

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use rhythm_core::tempo::TempoMap;
 
-use crate::{Analysis, Fingerprint, GridOnset, Onset, snap};
+use crate::{Analysis, Fingerprint, GridOnset, Onset};
 
 const TICKS_PER_BEAT: i64 = 48;
 /// Below this share of the song's loud passages, a sound is the noise of a lead-in or a fade.
-const INAUDIBLE: f32 = 0.02;
+pub const INAUDIBLE: f32 = 0.02;
+/// An onset this strong is a sound of its own to any ear. A weaker one counts as part of a sound.
+pub const DISTINCT: f32 = 0.3;
 /// Bars this alike, and within this ratio of loudness, are the same bar again.
 const REPEAT_SIMILARITY: f32 = 0.78;
 const REPEAT_LOUDNESS_RATIO: f32 = 1.35;
@@ -38,7 +40,9 @@ pub struct Sound {
     /// How often its motif came before, and comes in all.
     pub repeat: usize,
     pub repeats: usize,
-    /// How much it asks to be played. It is alike in each repeat, and higher in loud passages.
+    /// That of its motif.
+    pub loudness: f32,
+    /// How much it asks to be played. It is alike in each repeat.
     pub weight: f32,
     /// Whether it is an off-beat that takes the place of the beat after it.
     pub is_syncopated: bool,
@@ -51,6 +55,8 @@ pub enum Stress {
     MidBar,
     Beat,
     HalfBeat,
+    /// The last third of a beat, where swing puts the half-beat.
+    Swung,
     Fine,
 }
 
@@ -63,12 +69,16 @@ impl Sound {
             0 if 2 * tick == i64::from(self.beats_per_bar) * TICKS_PER_BEAT => Stress::MidBar,
             0 => Stress::Beat,
             _ if 2 * in_beat == TICKS_PER_BEAT => Stress::HalfBeat,
+            _ if 3 * in_beat == 2 * TICKS_PER_BEAT => Stress::Swung,
             _ => Stress::Fine,
         }
     }
 
     pub fn is_off_beat(&self) -> bool {
-        matches!(self.stress(), Stress::HalfBeat | Stress::Fine)
+        matches!(
+            self.stress(),
+            Stress::HalfBeat | Stress::Swung | Stress::Fine
+        )
     }
 
     /// Orders the repeats of a place so that any first few are spread evenly, phrase by phrase.
@@ -77,16 +87,32 @@ impl Sound {
     }
 }
 
+/// What a style hears in a song.
+pub struct Part {
+    /// In order, and weighed.
+    pub sounds: Vec<Sound>,
+    /// How many of them master plays.
+    pub master_count: f64,
+}
+
+impl Part {
+    pub fn new(master_count: f64, mut sounds: Vec<Sound>) -> Self {
+        mark_syncopation(&mut sounds);
+        Self {
+            sounds,
+            master_count,
+        }
+    }
+}
+
 struct Motif {
     fingerprint: Fingerprint,
     loudness: f32,
     bars: usize,
-    strengths: HashMap<i64, f32>,
 }
 
-/// The song's sounds on the grid of `tempo`, in order.
-pub fn find(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
-    let mut onsets = snap(&analysis.onsets, tempo);
+/// The audible ones of `onsets`, each with its place in a motif and no weight yet.
+pub fn in_bars(mut onsets: Vec<GridOnset>, analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
     onsets.retain(|line| {
         let time = tempo.beat_to_time(line.beat);
         (0.0..analysis.duration).contains(&time)
@@ -103,7 +129,6 @@ pub fn find(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
         let motif = &mut motifs[index];
         for &GridOnset { beat, onset } in lines {
             let tick = ticks(beat - first_beat);
-            *motif.strengths.entry(tick).or_default() += prominence(&onset);
             sounds.push(Sound {
                 beat,
                 time: tempo.beat_to_time(beat),
@@ -113,32 +138,27 @@ pub fn find(analysis: &Analysis, tempo: &TempoMap) -> Vec<Sound> {
                 place: Place { motif: index, tick },
                 repeat: motif.bars,
                 repeats: 0,
+                loudness: motif.loudness,
                 weight: 0.0,
                 is_syncopated: false,
             });
         }
         motif.bars += 1;
     }
-
-    let peaks: Vec<f32> = motifs.iter().map(Motif::peak_strength).collect();
     for sound in &mut sounds {
-        let motif = &motifs[sound.place.motif];
-        let usual = motif.strengths[&sound.place.tick] / motif.bars as f32;
-        // An accent that only this repeat has, such as a fill, still counts.
-        let strength = usual.max(0.65 * prominence(&sound.onset));
-        // A soft melody leads its passage as much as a drum does a loud one.
-        let lead = strength / peaks[sound.place.motif].max(0.05).powf(0.75);
-        sound.weight = lead * motif.loudness.clamp(INAUDIBLE, 1.0);
-        sound.repeats = motif.bars;
+        sound.repeats = motifs[sound.place.motif].bars;
     }
-    mark_syncopation(&mut sounds);
     sounds
 }
 
-/// A player follows the tune before the cymbals, so the middle bands count twice.
-fn prominence(onset: &Onset) -> f32 {
-    let [_, low_middle, middle, _] = onset.bands;
-    (onset.strength + low_middle.max(middle)) / 2.0
+/// The mean `strength` at each place, over all the repeats of its motif.
+pub fn usual(sounds: &[Sound], strength: impl Fn(&Sound) -> f32) -> HashMap<Place, f32> {
+    let mut totals: HashMap<Place, f32> = HashMap::new();
+    for sound in sounds {
+        *totals.entry(sound.place).or_default() += strength(sound);
+    }
+    let mean = |sound: &Sound| (sound.place, totals[&sound.place] / sound.repeats as f32);
+    sounds.iter().map(mean).collect()
 }
 
 fn mark_syncopation(sounds: &mut [Sound]) {
@@ -169,18 +189,11 @@ fn recognise(motifs: &mut Vec<Motif>, analysis: &Analysis, start: f64, end: f64)
                 fingerprint,
                 loudness,
                 bars: 0,
-                strengths: HashMap::new(),
             });
             motifs.len() - 1
         },
         |(index, _)| index,
     )
-}
-
-impl Motif {
-    fn peak_strength(&self) -> f32 {
-        self.strengths.values().copied().fold(0.0, f32::max) / self.bars as f32
-    }
 }
 
 fn ticks(beats: f64) -> i64 {

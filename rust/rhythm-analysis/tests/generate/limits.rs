@@ -4,7 +4,7 @@ use rhythm_analysis::{Analysis, Curve, Difficulty, Onset, Recipe, generate};
 use rhythm_core::chart::Chart;
 use rhythm_core::tempo::{Pause, TempoChange, TempoMap};
 
-use crate::{chart, chart_by, rows, share};
+use crate::{chart, chart_by, keys, rows, share};
 
 /// The share of pairs, the least gap, and the least gap in one lane, from easy to master.
 const TABLE: [[f64; 3]; 5] = [
@@ -13,6 +13,13 @@ const TABLE: [[f64; 3]; 5] = [
     [0.18, 0.220, 0.300],
     [0.35, 0.135, 0.150],
     [0.50, 0.100, 0.100],
+];
+const KEYS_TABLE: [[f64; 3]; 5] = [
+    [0.00, 0.400, 0.600],
+    [0.05, 0.300, 0.450],
+    [0.12, 0.160, 0.300],
+    [0.20, 0.085, 0.170],
+    [0.25, 0.070, 0.140],
 ];
 
 /// Random sounds on 200 beats, with a change of tempo and meter and a stop.
@@ -87,6 +94,25 @@ fn every_difficulty_is_playable_in_any_number_of_lanes() {
                 let about = format!("song {seed}, {difficulty:?}, {lanes} lanes");
                 assert_playable(&chart(&song, difficulty, lanes), limits, &about);
             }
+        }
+    }
+}
+
+#[test]
+fn keys_is_playable_and_each_difficulty_adds_notes() {
+    for (seed, lanes) in (0..70).zip([1, 2, 3, 4, 5, 8, 32].into_iter().cycle()) {
+        let song = random_song(seed);
+        let mut fewer = 0;
+        for (difficulty, limits) in Difficulty::ALL.into_iter().zip(KEYS_TABLE) {
+            let about = format!("song {seed}, {difficulty:?}, {lanes} lanes");
+            let chart = chart_by(&song, &keys(difficulty, lanes));
+            assert_playable(&chart, limits, &about);
+            if lanes >= 4 {
+                let paired = share(rows(&chart), |row| row.len() == 2);
+                assert!((paired - limits[0]).abs() < 0.02, "{about}: {paired}");
+                assert!(chart.notes().len() > fewer, "{about}");
+            }
+            fewer = chart.notes().len();
         }
     }
 }

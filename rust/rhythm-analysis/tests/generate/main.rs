@@ -1,10 +1,12 @@
 //! Chart generation, judged as a charter would judge it.
 
+mod keys;
 mod limits;
 mod music;
+mod song;
 mod stored;
 
-use rhythm_analysis::{Analysis, Difficulty, Recipe, generate};
+use rhythm_analysis::{Analysis, Difficulty, Recipe, Style, generate};
 use rhythm_core::chart::{Chart, Note};
 
 fn chart_by(analysis: &Analysis, recipe: &Recipe) -> Chart {
@@ -14,6 +16,13 @@ fn chart_by(analysis: &Analysis, recipe: &Recipe) -> Chart {
 
 fn chart(analysis: &Analysis, difficulty: Difficulty, lanes: usize) -> Chart {
     chart_by(analysis, &Recipe::new(difficulty, lanes))
+}
+
+fn keys(difficulty: Difficulty, lanes: usize) -> Recipe {
+    Recipe {
+        style: Style::Keys,
+        ..Recipe::new(difficulty, lanes)
+    }
 }
 
 /// The notes at each time.

@@ -1,71 +1,11 @@
 //! Charts of synthesised songs, through the real analyser.
 
 use std::collections::HashSet;
-use std::f64::consts::TAU;
-use std::ops::Range;
 
-use rhythm_analysis::{Analysis, Analyzer, Difficulty, Recipe, generate};
-use rhythm_core::chart::Chart;
-use rhythm_core::synth::{self, Drum, Wave};
-use rhythm_core::tempo::TempoMap;
+use rhythm_analysis::Difficulty;
 
+use crate::song::Song;
 use crate::{chart, rows, share};
-
-const RATE: f64 = 22_050.0;
-
-struct Song {
-    tempo: TempoMap,
-    samples: Vec<f32>,
-}
-
-impl Song {
-    fn new(bpm: f64, seconds: f64) -> Self {
-        Self {
-            tempo: TempoMap::steady(bpm, 0.35).unwrap(),
-            samples: vec![0.0; (seconds * RATE) as usize],
-        }
-    }
-
-    fn add(&mut self, beat: f64, sound: &[f32], gain: f32) {
-        let start = (self.tempo.beat_to_time(beat) * RATE).round() as usize;
-        for (sum, sample) in self.samples.iter_mut().skip(start).zip(sound) {
-            *sum += gain * sample;
-        }
-    }
-
-    /// Kick and snare in turn, under a hi-hat on each half-beat.
-    fn drums(&mut self, beats: Range<u32>, gain: f32) {
-        let [kick, snare, hat] =
-            [Drum::Kick, Drum::Snare, Drum::HiHat].map(|drum| synth::drum(drum, RATE));
-        for beat in beats {
-            let drum = if beat % 2 == 0 { &kick } else { &snare };
-            self.add(beat.into(), drum, 0.6 * gain);
-            self.add(beat.into(), &hat, 0.2 * gain);
-            self.add(f64::from(beat) + 0.5, &hat, 0.2 * gain);
-        }
-    }
-
-    fn pluck(&mut self, beat: f64, pitch: u32) {
-        let tone = synth::tone(Wave::Triangle, hertz(pitch), 0.2, RATE);
-        self.add(beat, &tone, 0.6);
-    }
-
-    fn analysis(&self) -> Analysis {
-        let mut analyzer = Analyzer::new(RATE as u32, 1).unwrap();
-        analyzer.push(&self.samples).unwrap();
-        analyzer.finish()
-    }
-
-    /// On the true grid.
-    fn chart(&self, difficulty: Difficulty, lanes: usize) -> Chart {
-        let recipe = Recipe::new(difficulty, lanes);
-        generate(&self.analysis(), &self.tempo, &recipe).unwrap()
-    }
-}
-
-fn hertz(pitch: u32) -> f64 {
-    440.0 * ((f64::from(pitch) - 69.0) / 12.0).exp2()
-}
 
 #[test]
 fn four_minutes_of_drums_at_a_fractional_tempo_stay_on_the_grid() {
@@ -114,12 +54,7 @@ fn loud_passages_are_busier_and_a_break_is_empty() {
 fn a_sustained_tone_is_held_for_as_long_as_it_sounds() {
     let mut song = Song::new(120.0, 34.0);
     for bar in 0..16 {
-        let step = TAU * hertz(60 + 2 * (bar % 4)) / RATE;
-        let length = RATE as u32;
-        let fade = |index: u32| (f64::from(length - index) / 400.0).min(1.0);
-        let organ = (0..length).map(|index| (f64::from(index) * step).sin() * fade(index));
-        let organ: Vec<f32> = organ.map(|sample| sample as f32).collect();
-        song.add(f64::from(4 * bar), &organ, 0.5);
+        song.organ(f64::from(4 * bar), 2.0, 60 + 2 * (bar % 4));
         for beat in [2.5, 3.0, 3.5] {
             song.pluck(f64::from(4 * bar) + beat, 76);
         }

@@ -2,8 +2,8 @@
 
 use rhythm_analysis::{Analysis, Difficulty};
 
-use crate::chart;
 use crate::limits::random_song;
+use crate::{chart, chart_by, keys};
 
 const VERSION_1: &str = include_str!("version_1.ranalysis");
 
@@ -20,6 +20,10 @@ fn a_file_of_version_1_still_gives_a_chart() {
     let chart = chart(&song, Difficulty::Master, 1);
     let beats: Vec<f64> = chart.notes().iter().map(|note| note.beat).collect();
     assert_eq!(beats, [0.0, 1.0]);
+    assert_eq!(
+        chart_by(&song, &keys(Difficulty::Master, 1)).notes(),
+        chart.notes()
+    );
 }
 
 #[test]
