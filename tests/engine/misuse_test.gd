@@ -22,6 +22,7 @@ func test_each_bad_value_gives_one_message_and_the_song_goes_on():
 		"Conductor.set_loop": conductor.set_loop.bind(4.0, 2.0),
 		"Conductor.every": conductor.every.bind(0.0),
 		"Conductor.schedule_sound": conductor.schedule_sound.bind(null, 1.0),
+		"Conductor.switch_to_clip": conductor.switch_to_clip.bind(&"chase"),
 		"ChartPlayer.play": player.play.bind(NAN),
 		"ChartPlayer.get_progress": player.get_progress.bind(1),
 		"ChartPlayer.append_note": player.append_note.bind(8.0, 9),

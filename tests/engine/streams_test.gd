@@ -31,6 +31,24 @@ func test_sounds_that_are_scheduled_before_each_play_are_heard_in_each():
 		assert_equal(heard_levels(), [50], song)
 
 
+func test_an_interactive_stream_changes_clip_and_the_song_goes_on():
+	var music = AudioStreamInteractive.new()
+	music.clip_count = 2
+	for clip in 2:
+		music.set_clip_name(clip, ["calm", "chase"][clip])
+		music.set_clip_stream(clip, steps([0.1 * (clip + 1)], 0.5, true))
+	var any = AudioStreamInteractive.CLIP_ANY
+	music.add_transition(any, any, 0, 1, AudioStreamInteractive.FADE_CROSS, 0.01)
+	var seeks = record(conductor.seeked)
+	assert_equal(await _first_levels(music, 0.0, 0.3), [10])
+	conductor.switch_to_clip(&"chase")
+	await reach(conductor.get_song_time() + 0.5)
+	assert_equal(heard_levels()[-1], 20)
+	assert_equal(seeks, [])
+	expect_error("encore")
+	conductor.switch_to_clip(&"encore")
+
+
 func _first_levels(stream, from, duration):
 	conductor.stop()
 	await seconds(0.3)

@@ -1,10 +1,12 @@
 //! Joins the core's mixer to Godot's audio server and streams.
 
+mod clips;
 mod playback;
 mod song;
 mod sounds;
 mod tap;
 
+pub use clips::Clips;
 pub use playback::read_ahead;
 pub use song::{Music, SongSource, check_playable};
 pub use sounds::{SoundCache, sound_supply};

@@ -16,7 +16,7 @@ use rhythm_core::playback::State;
 use rhythm_core::playthrough::{Playthrough, Start};
 use rhythm_core::tempo::{TempoChange, TempoMap};
 
-use crate::audio::{SoundCache, Tap};
+use crate::audio::{Clips, SoundCache, Tap};
 use crate::chart::check_meter;
 use crate::data::ScriptDictionary;
 use crate::link::Link;
@@ -117,6 +117,7 @@ pub struct Conductor {
     stem_table: ScriptDictionary,
     of_chart: OfChart,
     sounds: SoundCache,
+    clips: Clips,
     follow: Link<AudioStreamPlayer>,
     tap: Option<Tap>,
     device: Device,

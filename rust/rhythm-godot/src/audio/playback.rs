@@ -42,7 +42,7 @@ pub fn sample_rate_of(stream: &Gd<AudioStream>, read_ahead: f64) -> Option<f64> 
 }
 
 pub struct StreamSong {
-    playback: Gd<AudioStreamPlayback>,
+    pub(super) playback: Gd<AudioStreamPlayback>,
     server: Gd<AudioServer>,
     mix_rate: f64,
     sample_rate: Option<f64>,
@@ -51,8 +51,9 @@ pub struct StreamSong {
     behind: f64,
 }
 
-// SAFETY: nothing else refers to the playback, so one thread uses it at a time, and the server is
-// only asked for a number that the engine's own playbacks read from the audio thread.
+// SAFETY: one thread mixes the playback at a time. Another may only ask it for a clip, as a script
+// asks a player's. The server is only asked for a number that the engine's own playbacks read from
+// the audio thread.
 unsafe impl Send for StreamSong {}
 
 impl StreamSong {

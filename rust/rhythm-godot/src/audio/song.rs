@@ -8,6 +8,7 @@ use godot::prelude::*;
 use rhythm_core::Invalid;
 use rhythm_core::playback::{Source, Stems};
 
+use super::clips::Clips;
 use super::playback::{StreamSong, read_ahead, sample_rate_of};
 
 /// A conductor's stream and its stems.
@@ -40,6 +41,7 @@ pub struct SongSource {
     is_endless: bool,
     /// Known only for a stream that goes through a known resampler.
     sample_rate: Option<f64>,
+    pub clips: Clips,
 }
 
 // SAFETY: the stream is reference-counted atomically, and other threads only ask it for a new
@@ -62,6 +64,7 @@ impl SongSource {
             cannot_seek: !is_in_step || parts.iter().any(is_adpcm),
             is_endless: is_endless(&stream),
             sample_rate,
+            clips: Clips::default(),
             stream,
         }
     }
@@ -124,6 +127,7 @@ impl Source for SongSource {
         };
         let start = if self.cannot_seek { 0.0 } else { time };
         let mut song = StreamSong::from_time(&mut self.stream.clone(), start, self.sample_rate)?;
+        self.clips.watch(&song.playback);
         if self.cannot_seek {
             song.skip(time);
         }

@@ -43,6 +43,15 @@ impl Conductor {
         fader.map_or(0.0, |fader| linear_to_db(fader.gain().into()))
     }
 
+    /// Has the [AudioStreamInteractive] that is playing as [member stream] go to another clip, by
+    /// its own transitions. Song time runs on. A seek, a jump or a loop starts its first clip again.
+    #[func]
+    fn switch_to_clip(&self, clip_name: StringName) {
+        self.clips
+            .switch_to(&clip_name)
+            .or_report("Conductor.switch_to_clip");
+    }
+
     /// Plays a sound of up to 60 s in the next block of audio, whether or not a song is playing.
     /// Up to 256 ring at once. One more takes the place of the one that is nearest its end.
     #[func]
@@ -123,10 +132,9 @@ impl Conductor {
     /// is reported and left out.
     pub fn music(&mut self) -> Option<Music> {
         self.open_tap();
-        let main = self
-            .stream
-            .clone()
-            .map(|it| (SongSource::new(it), Fader::default()));
+        let main = self.stream.clone().map(SongSource::new);
+        self.clips = main.as_ref().map(|it| it.clips.clone()).unwrap_or_default();
+        let main = main.map(|it| (it, Fader::default()));
         let stems = self
             .stem_table
             .0
