@@ -1,17 +1,16 @@
 //! `rhythm check`: what a chart's author needs to mend.
 
 use std::collections::HashMap;
-use std::io::{BufWriter, Cursor, Read, Write};
+use std::io::{BufWriter, Cursor, Write};
 
 use anyhow::{Context, Result, ensure};
 use rhythm_analysis::{AudioFile, stepmania_lead_in};
 use rhythm_core::chart::Attachment;
 use rhythm_core::check::problems;
 use rhythm_core::files::split;
-use rhythm_core::files::{Disk, Files};
-use rhythm_core::rules::{MAX_FILE_BYTES, PRESETS, Rules};
 
 use crate::batch::warn;
+use crate::rules::read_rules;
 use crate::sources::{Contents, Source, Sources};
 use crate::terminal::printable;
 
@@ -82,21 +81,6 @@ pub fn run(args: &Args) -> Result<()> {
         ensure!(count == 0, "problems found: {count}");
         Ok(())
     })
-}
-
-fn read_rules(name: &str) -> Result<Rules> {
-    let read = || {
-        let file = Disk::default().open(name).with_context(|| {
-            format!(
-                "it is no preset ({}), and no file of rules",
-                PRESETS.join(", ")
-            )
-        })?;
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        anyhow::Ok(Rules::from_json(&bytes)?)
-    };
-    Rules::preset(name).or_else(|_| read().with_context(|| format!("--rules {name}")))
 }
 
 fn open_audio(contents: Contents) -> Result<AudioFile> {

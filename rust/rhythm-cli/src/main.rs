@@ -8,14 +8,16 @@ mod files;
 mod generate;
 mod notes;
 mod progress;
+mod rules;
 mod sources;
 mod terminal;
+mod verify;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Analyses songs, and generates, converts and checks rhythm game charts
+/// Analyses songs, generates, converts and checks rhythm game charts, and verifies replays
 #[derive(Parser)]
 #[command(name = "rhythm", version)]
 enum Command {
@@ -24,6 +26,7 @@ enum Command {
     Convert(convert::Args),
     Check(check::Args),
     Notes(notes::Args),
+    Verify(verify::Args),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
         Command::Notes(args) => notes::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Analyze(args) => analyze::run(&args),
         Command::Generate(args) => generate::run(&args),
     };

@@ -2,7 +2,8 @@
 
 use crate::{folder, rhythm};
 
-const FLAGS: [(&str, &str); 5] = [
+const FLAGS: [(&str, &str); 6] = [
+    ("verify", "--rules --day -h --help"),
     ("notes", "--kinds -h --help --track --lanes --pitches"),
     (
         "check",
@@ -15,8 +16,8 @@ const FLAGS: [(&str, &str); 5] = [
     ("analyze", "--json --click --force -h --help"),
     (
         "generate",
-        "-o --output -d --difficulty -l --lanes --no-holds --seed --force -h --help --reading \
-         --tempo-from --bpm --first-beat",
+        "-o --output -d --difficulty -l --lanes --style --no-holds --seed --force -h --help \
+         --reading --tempo-from --bpm --first-beat",
     ),
 ];
 

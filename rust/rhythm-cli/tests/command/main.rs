@@ -7,6 +7,7 @@ mod formats;
 mod generate;
 mod kinds;
 mod time_zero;
+mod verify;
 mod windows;
 
 use std::fs;
