@@ -5,14 +5,6 @@ extends RhythmWording
 const FASTEST_BPM: float = 10000.0
 
 
-## A count that is not negative, with its thousands marked, such as "86,100".
-static func number(value: int) -> String:
-	var digits: String = str(value)
-	for at: int in range(digits.length() - 3, 0, -3):
-		digits = digits.insert(at, TranslationServer.translate(",", &"thousands mark"))
-	return digits
-
-
 ## A percentage, such as "98.5%". It is rounded down, so that it never shows a mark that was missed.
 static func percent(value: float, places: int = 1) -> String:
 	var scale: float = 10.0 ** places

@@ -8,6 +8,7 @@ mod chart;
 mod chart_player;
 mod conductor;
 mod data;
+mod endless;
 mod files;
 mod hit;
 mod input;

@@ -9,6 +9,7 @@ const ExportFilter := preload("export_filter.gd")
 const Library := preload("model/library.gd")
 const NoteHandle := preload("viewport/note_handle.gd")
 const Preview := preload("viewport/preview.gd")
+const RulesExport := preload("rules_export.gd")
 
 const FOCUS_KEY: int = KEY_MASK_ALT | KEY_K
 
@@ -16,6 +17,7 @@ var _panel: ChartPanel
 var _library: Library
 var _audio_menu: AudioMenu
 var _export_filter: ExportFilter
+var _rules_export: RulesExport
 var _preview: Preview
 var _handles_in_view: Array[NoteHandle] = []
 
@@ -38,6 +40,8 @@ func _enter_tree() -> void:
 	add_context_menu_plugin(EditorContextMenuPlugin.CONTEXT_SLOT_FILESYSTEM, _audio_menu)
 	_export_filter = ExportFilter.new()
 	add_export_plugin(_export_filter)
+	_rules_export = RulesExport.new()
+	add_inspector_plugin(_rules_export)
 	add_undo_redo_inspector_hook_callback(_on_inspector_edit)
 	resource_saved.connect(_library.note_saved)
 	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_library.look_at_disk)
@@ -47,6 +51,7 @@ func _exit_tree() -> void:
 	EditorInterface.get_resource_filesystem().filesystem_changed.disconnect(_library.look_at_disk)
 	resource_saved.disconnect(_library.note_saved)
 	remove_undo_redo_inspector_hook_callback(_on_inspector_edit)
+	remove_inspector_plugin(_rules_export)
 	remove_export_plugin(_export_filter)
 	remove_context_menu_plugin(_audio_menu)
 	_preview.stop()
