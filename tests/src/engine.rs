@@ -4,11 +4,12 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use wait_timeout::ChildExt;
-use xtask::{Godot, Wine, Workspace, keep_within};
+use xtask::{Godot, Server, Wine, Workspace, keep_within};
 
 use crate::log;
 use crate::sound_server::SoundServer;
@@ -62,9 +63,15 @@ impl Engine {
 
     /// Runs the methods of `file` whose names contain `only`, and lists what went wrong.
     pub fn run(&self, file: &TestFile, only: &str) -> Result<Vec<String>> {
-        let server = file.needs_pulseaudio.then(SoundServer::start).transpose()?;
+        let sound = file.needs_pulseaudio.then(SoundServer::start).transpose()?;
         for run in 0..file.runs {
-            let mut problems = self.run_once(file, only, run, server.as_ref())?;
+            let home = tempfile::tempdir()?;
+            let server = (file.needs_server.then(|| self.start_server(home.path()))).transpose()?;
+            let godot = self.start(file, only, home.path(), sound.as_ref(), |godot| {
+                godot.env("RHYTHM_TEST_RUN", run.to_string());
+                godot.envs(server.as_ref().map(|it| ("RHYTHM_SERVER", &it.url)));
+            })?;
+            let mut problems = godot.finish()?;
             if !problems.is_empty() {
                 if file.runs > 1 {
                     problems.insert(0, format!("with run_index {run}:"));
@@ -96,52 +103,76 @@ impl Engine {
         }
     }
 
-    fn run_once(
+    fn start_server(&self, folder: &Path) -> Result<Server> {
+        let mut command = Server::command(&self.workspace, &self.godot, folder, "127.0.0.1:0")?;
+        Server::start(command.arg("--no-rate-limit").stderr(Stdio::null()))
+    }
+
+    /// Starts a Godot that keeps its files in `home`. `prepare` has the last word on its command.
+    pub fn start(
         &self,
         file: &TestFile,
         only: &str,
-        run: u32,
-        server: Option<&SoundServer>,
-    ) -> Result<Vec<String>> {
-        let home = tempfile::tempdir()?;
-        let log_path = home.path().join("output.log");
-        let output = File::create(&log_path)?;
+        home: &Path,
+        sound: Option<&SoundServer>,
+        prepare: impl FnOnce(&mut Command),
+    ) -> Result<Run> {
+        fs::create_dir_all(home)?;
+        let log = home.join("output.log");
+        let output = File::create(&log)?;
         let mut project = self.workspace.project();
         if file.needs_editor {
-            project = home.path().join("project");
+            project = home.join("project");
             self.workspace
                 .make_scratch_project(&project, &self.runner)?;
         }
-        let mut command = self.command(&project, home.path());
+        let mut command = self.command(&project, home);
         if file.needs_editor {
             command.arg("--editor");
         } else {
             command.arg("--script").arg(self.path(&self.runner));
         }
-        match server {
-            Some(server) => server.connect(command.args(["--display-driver", "headless"])),
+        match sound {
+            Some(sound) => sound.connect(command.args(["--display-driver", "headless"])),
             None => command.arg("--headless"),
         };
-        let mut child = keep_within(&mut command, home.path())
+        keep_within(&mut command, home)
             .env("RHYTHM_TEST_FILE", self.path(&file.path))
-            .env("RHYTHM_TEST_RUN", run.to_string())
             .env("RHYTHM_SHARED", self.path(&self.workspace.shared()))
             .env("RHYTHM_ONLY", only)
             .envs(POISON)
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)
-            .stderr(output)
-            .spawn()
-            .context("cannot start Godot")?;
-        let ending = match child.wait_timeout(file.timeout)? {
+            .stderr(output);
+        prepare(&mut command);
+        Ok(Run {
+            godot: command.spawn().context("cannot start Godot")?,
+            timeout: file.timeout,
+            log,
+        })
+    }
+}
+
+/// A Godot that is running a test file.
+pub struct Run {
+    godot: Child,
+    timeout: Duration,
+    /// The file with all that it prints.
+    pub log: PathBuf,
+}
+
+impl Run {
+    /// Waits for its end, and lists what went wrong.
+    pub fn finish(mut self) -> Result<Vec<String>> {
+        let ending = match self.godot.wait_timeout(self.timeout)? {
             Some(status) => (!status.success()).then(|| format!("Godot ended with {status}")),
             None => {
-                child.kill()?;
-                child.wait()?;
-                Some(format!("timed out after {} s", file.timeout.as_secs()))
+                self.godot.kill()?;
+                self.godot.wait()?;
+                Some(format!("timed out after {} s", self.timeout.as_secs()))
             }
         };
-        let mut problems = log::problems(&String::from_utf8_lossy(&fs::read(log_path)?));
+        let mut problems = log::problems(&String::from_utf8_lossy(&fs::read(self.log)?));
         problems.extend(ending);
         Ok(problems)
     }

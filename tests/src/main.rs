@@ -4,6 +4,7 @@
 //! `RHYTHM_SKIP_BUILD=1` skips the build and the import, and `RHYTHM_ONLY=text` runs only the
 //! methods with that text in their name.
 
+mod devices;
 mod engine;
 mod log;
 mod self_check;
@@ -74,6 +75,10 @@ fn main() -> Result<ExitCode> {
     trials.push(trial(
         "shipped_level_plays".into(),
         Box::new(shipping::exported_level_plays),
+    ));
+    trials.push(trial(
+        "online_devices_end_as_one_player".into(),
+        Box::new(devices::play_offline_and_sign_in),
     ));
     trials.push(trial("slim_engines".into(), Box::new(slim::run)));
     Ok(libtest_mimic::run(&arguments, trials).exit_code())

@@ -18,6 +18,7 @@ pub struct TestFile {
     pub needs_importer: bool,
     pub needs_windows: bool,
     pub needs_3d: bool,
+    pub needs_server: bool,
 }
 
 impl TestFile {
@@ -37,6 +38,7 @@ impl TestFile {
             needs_importer: false,
             needs_windows: false,
             needs_3d: false,
+            needs_server: false,
         };
         for line in fs::read_to_string(path)?.lines() {
             if let Some(setting) = line.strip_prefix("# test:") {
@@ -55,6 +57,7 @@ impl TestFile {
             ["needs", "pulseaudio"] => self.needs_pulseaudio = true,
             ["needs", "editor"] => self.needs_editor = true,
             ["needs", "importer"] => self.needs_importer = true,
+            ["needs", "server"] => self.needs_server = true,
             ["needs", "3d"] => self.needs_3d = true,
             ["needs", "windows"] => self.needs_windows = true,
             _ => bail!("support/test_case.gd lists the settings, and this is not one"),

@@ -6,6 +6,7 @@
 ## [br]Comment lines of the form [code]# test: SETTING[/code] apply to the whole file:
 ## [code]timeout SECONDS[/code], [code]runs COUNT[/code], [code]needs shared[/code],
 ## [code]needs pulseaudio[/code], which replaces the dummy audio driver with a real one,
+## [code]needs server[/code], which starts one at the address in RHYTHM_SERVER,
 ## [code]needs windows[/code], [code]needs 3d[/code], [code]needs importer[/code] for a file
 ## that has its own Godot import or export, and [code]needs editor[/code], for which see
 ## editor_case.gd.

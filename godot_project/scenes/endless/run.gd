@@ -1,13 +1,11 @@
 extends Node
-## The rules of Endless: notes without end, and a tempo that rises with the score. It draws nothing.
+## Plays notes without end, by the rules of [RhythmEndless]. It draws nothing.
 
 ## A press near no note counted as a miss.
 signal strayed(lane: int)
 
 const Bindings := preload("res://scenes/shared/bindings.gd")
 
-const FASTEST_BPM: int = 140
-const POINTS_PER_BPM: int = 15
 ## 3, 2, 1 and GO.
 const COUNT_IN_BEATS: int = 4
 const SETTLE_SECONDS: float = 0.5
@@ -24,11 +22,11 @@ const ROOT_PITCH: float = 220.0
 ## The beats from one new note to the next.
 @export_range(1, 4) var spacing: int = 1
 
-var _first_bpm: int
-var _dice: RandomNumberGenerator = RandomNumberGenerator.new()
+var _endless: RhythmEndless
+# A replay brings its own notes and tempo.
+var _is_replay: bool
 var _last_beat: int
 var _misses: int
-var _last_lanes: Array[int] = []
 var _tones: Array[AudioStream] = []
 
 @onready var conductor: Conductor = $Conductor
@@ -56,11 +54,10 @@ func start(bpm: int, lives: int, lane_seed: int) -> void:
 	rules.max_life = lives
 	rules.free_warm_up = true
 	judge.rules = rules
-	_first_bpm = bpm
-	_dice.seed = lane_seed
+	_endless = RhythmEndless.create(bpm, lane_seed)
+	_is_replay = false
 	_last_beat = -1
 	_misses = 0
-	_last_lanes = [-1, -1]
 	chart_player.chart = RhythmChart.create(Bindings.FOUR_LANES.size(), bpm)
 	conductor.lead_in = COUNT_IN_BEATS * 60.0 / bpm + SETTLE_SECONDS
 	chart_player.play()
@@ -68,6 +65,12 @@ func start(bpm: int, lives: int, lane_seed: int) -> void:
 		var pitch: float = ROOT_PITCH * (4.0 if beat == -1 else 2.0)
 		conductor.schedule_sound(RhythmSynth.tone(pitch, 0.2), conductor.beat_to_time(beat))
 	set_process(true)
+
+
+## Makes the run that has just started a recorded one.
+func watch(replay: RhythmReplay) -> void:
+	_is_replay = true
+	judge.play_replay(replay)
 
 
 ## Ends the run.
@@ -79,22 +82,15 @@ func stop() -> void:
 ## Adds beats until the last one is still out of sight at [param song_time].
 func extend_to(song_time: float) -> void:
 	var horizon: float = conductor.time_to_beat(song_time + chart_player.lead_time)
+	if _is_replay:
+		horizon = chart_player.get_note_count() - 1
 	while _last_beat < horizon:
 		_last_beat += 1
 		conductor.schedule_sound(
 			_tones[_last_beat % _tones.size()], conductor.beat_to_time(_last_beat)
 		)
-		if not lanes.is_empty() and _last_beat % spacing == 0:
-			chart_player.append_note(_last_beat, _pick_lane())
-
-
-# Never a third note running in one lane, unless there is no other.
-func _pick_lane() -> int:
-	var pick: int = _dice.randi() % lanes.size()
-	if _last_lanes.count(lanes[pick]) == 2:
-		pick = (pick + 1) % lanes.size()
-	_last_lanes = [_last_lanes[1], lanes[pick]]
-	return lanes[pick]
+		if not _is_replay and not lanes.is_empty() and _last_beat % spacing == 0:
+			chart_player.append_note(_last_beat, _endless.draw_lane(lanes))
 
 
 # Until the first note is due, a press costs nothing and is only a drum.
@@ -106,7 +102,7 @@ func _on_stray_pressed(lane: int) -> void:
 
 func _on_judged(_hit: RhythmHit) -> void:
 	_misses = judge.get_count(&"miss")
-	var bpm: int = mini(_first_bpm + floori(float(judge.score) / POINTS_PER_BPM), FASTEST_BPM)
-	if speeds_up and bpm != conductor.get_bpm_at(_last_beat):
+	var bpm: float = _endless.get_bpm(judge.score)
+	if speeds_up and not _is_replay and bpm != conductor.get_bpm_at(_last_beat):
 		# Nothing has been placed after this beat, so no note or tone moves.
 		conductor.change_tempo(bpm, _last_beat)

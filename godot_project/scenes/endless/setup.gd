@@ -13,6 +13,7 @@ const NAME: String = "endless"
 const DAILY: String = "daily"
 ## The tempo that each mode starts at.
 const TEMPOS: Dictionary[String, int] = {"easy": 66, "normal": 80, "hard": 100, DAILY: 80}
+const LANE_COUNT: int = 4
 const FEWEST_LIVES: int = 3
 
 ## One of [constant TEMPOS].
@@ -38,7 +39,27 @@ func get_key() -> String:
 
 ## What picks the lanes. In the daily challenge it is the same for everyone.
 func get_seed() -> int:
-	return date.hash() if mode == DAILY else randi()
+	return RhythmEndless.get_day_seed(date) if mode == DAILY else randi()
+
+
+## The menu that a game goes back to.
+func get_menu() -> String:
+	return HOME
+
+
+## The chart that a run starts from, which has no notes.
+func get_chart() -> RhythmChart:
+	return RhythmChart.create(LANE_COUNT, TEMPOS[mode])
+
+
+## The name of its leaderboard. Each board of Endless has a daily challenge, and ours is Normal's.
+func get_board() -> String:
+	return "endless-normal-" + date if mode == DAILY else "endless-" + mode
+
+
+## What its leaderboard is of. It counts the same lives for everyone, whatever their streak.
+func describe_board() -> String:
+	return "%s · %s" % [describe(), tr("A run counts until its third miss.")]
 
 
 ## The mode's name, in the player's language.

@@ -5,8 +5,9 @@ const Device := preload("res://scenes/shared/device.gd")
 const Backdrop := preload("res://scenes/shared/backdrop.gd")
 const Bindings := preload("res://scenes/shared/bindings.gd")
 const Hud := preload("hud.gd")
-const Kinds := preload("kinds.gd")
+const Origin := preload("origin.gd")
 const Outcome := preload("res://scenes/shared/outcome.gd")
+const Rival := preload("res://scenes/online/rival.gd")
 const Setup := preload("setup.gd")
 
 const COUNT_IN_BEATS: int = 4
@@ -16,7 +17,6 @@ const SETTLE_SECONDS: float = 0.45
 const OUTRO_SECONDS: float = 1.5
 ## How long a note is on screen at the usual note speed.
 const LEAD_TIME: float = 1.5
-const MAX_LIFE: int = 10
 const PRACTICE_PITCHES: PackedFloat64Array = [262.0, 330.0, 392.0, 523.0]
 const PRACTICE_TONE_SECONDS: float = 0.18
 
@@ -24,13 +24,15 @@ const PRACTICE_TONE_SECONDS: float = 0.18
 var setup: Setup = Setup.new()
 ## An earlier play of it to watch, if any.
 var replay: RhythmReplay
+## A play from the leaderboard to watch or to race, if any.
+var rival: Rival
 ## How it goes, or how the [member replay] went.
 var outcome: Outcome = Outcome.new()
 
 ## The beat that the count-in leads to.
 var _first_beat: int = 0
+var _is_replay: bool = false
 
-@onready var _is_replay: bool = replay != null
 @onready var _conductor: Conductor = %Conductor
 @onready var _chart_player: ChartPlayer = %ChartPlayer
 @onready var _judge: Judge = %Judge
@@ -44,12 +46,17 @@ func _ready() -> void:
 	if _chart_player.chart != null:
 		setup.choose_alone(_chart_player.chart)
 	var chart: RhythmChart = setup.chart
-	var rules: RhythmRules = RhythmRules.preset("lanes")
-	rules.max_life = MAX_LIFE if setup.has_life_gauge and not setup.drill else 0
-	rules.kinds = Kinds.list()
-	_judge.rules = rules
+	if rival != null:
+		setup.is_watching = false
+		replay = null if rival.is_raced else rival.replay
+	_is_replay = replay != null
+	_judge.rules = setup.make_rules()
 	_judge.auto_hit = setup.is_watching
-	if chart.lane_count == Bindings.FOUR_LANES.size():
+	_judge.stem = Origin.get_stem(chart)
+	var lanes: PackedInt32Array = Origin.get_player_lanes(chart)
+	if lanes.size() < chart.lane_count:
+		_judge.lanes = lanes
+	if lanes.size() == Bindings.FOUR_LANES.size():
 		_judge.lane_actions = Bindings.FOUR_LANES
 	_lanes.slide = Settings.get_value("slide")
 	_lanes.show_keys = not Device.is_phone
@@ -72,6 +79,8 @@ func _ready() -> void:
 	else:
 		_schedule_count_in()
 	_hud.begin(setup, _is_replay)
+	if rival != null:
+		rival.join(_judge, _hud.get_node(^"Left"))
 
 
 func _process(_delta: float) -> void:
@@ -111,10 +120,14 @@ func _finish() -> void:
 	if not setup.is_watching and not setup.drill:
 		replay = _judge.get_replay()
 		outcome.record(Setup.NAME, setup.get_key(), outcome.score)
+		outcome.send(setup.get_board(), replay)
 
 
 func _show_result() -> void:
-	Stage.go(Setup.RESULT, {&"setup": setup, &"outcome": outcome, &"replay": replay})
+	if rival != null and _is_replay:
+		Stage.go(Stage.BOARD, {&"setup": setup})
+	else:
+		Stage.go(Setup.RESULT, {&"setup": setup, &"outcome": outcome, &"replay": replay})
 
 
 func _on_beat(index: int) -> void:
@@ -135,10 +148,10 @@ func _on_life_depleted() -> void:
 
 
 func _on_restart_requested() -> void:
-	if _is_replay:
+	if _is_replay and rival == null:
 		Stage.go(Setup.GAME, {&"setup": setup, &"outcome": outcome, &"replay": replay})
 	else:
-		Stage.go(Setup.GAME, {&"setup": setup})
+		Stage.go(Setup.GAME, {&"setup": setup, &"rival": rival})
 
 
 func _on_quit_requested() -> void:

@@ -2,7 +2,7 @@ extends RefCounted
 ## What the player chose to play. It travels between the scenes of Lanes.
 
 const Drill := preload("drill.gd")
-const Kinds := preload("kinds.gd")
+const Origin := preload("origin.gd")
 const Profile := preload("res://scenes/shared/profile.gd")
 const Song := preload("res://scenes/shared/song.gd")
 
@@ -12,6 +12,7 @@ const GAME: String = "res://scenes/lanes/game.tscn"
 const RESULT: String = "res://scenes/lanes/result.tscn"
 ## The game's name in the profile.
 const NAME: String = "lanes"
+const MAX_LIFE: int = 10
 
 ## The song.
 var song: Song = Song.practice()
@@ -35,6 +36,34 @@ func get_menu() -> String:
 	return DRILL_CHOICE if drill else SONG_CHOICE
 
 
+## The rules that it is played by.
+func make_rules() -> RhythmRules:
+	var rules: RhythmRules = Origin.make_rules(chart)
+	rules.max_life = MAX_LIFE if has_life_gauge and not drill else 0
+	return rules
+
+
+## The chart that a play from its leaderboard must be of.
+func get_chart() -> RhythmChart:
+	return chart
+
+
+## The name of its leaderboard. A player's own songs have none, and nor has a part of a song.
+func get_board() -> String:
+	if drill or get_key().begins_with("own/"):
+		return ""
+	var board: String = get_key().get_basename().replace("/", "-")
+	return board + "-life" if has_life_gauge else board
+
+
+## What its leaderboard is of.
+func describe_board() -> String:
+	var parts: PackedStringArray = [song.get_title(), song.get_difficulty(chart)]
+	if has_life_gauge:
+		parts.append(tr("Life gauge"))
+	return " · ".join(parts)
+
+
 ## The table of best scores that the chart has in the profile.
 func get_key() -> String:
 	if song.is_practice():
@@ -46,7 +75,7 @@ func get_key() -> String:
 	# Mines and fakes are an import option, which must not part a chart from its scores.
 	var count: int = chart.get_note_count()
 	if song.is_imported(chart):
-		count = Kinds.count_targets(chart)
+		count = Origin.count_targets(chart)
 	return "own/%s/%d/%d" % ["\n".join(names).md5_text(), chart.lane_count, count]
 
 

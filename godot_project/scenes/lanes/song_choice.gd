@@ -3,7 +3,7 @@ extends "res://scenes/shared/menu.gd"
 
 const Device := preload("res://scenes/shared/device.gd")
 const Disc := preload("disc.gd")
-const Kinds := preload("kinds.gd")
+const Origin := preload("origin.gd")
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 const PlayerSongs := preload("res://scenes/shared/player_songs.gd")
 const Setup := preload("setup.gd")
@@ -113,7 +113,7 @@ func _show_song(song: Song) -> void:
 func _show_chart(chart: RhythmChart) -> void:
 	setup.chart = chart
 	_disc.show_chart(chart)
-	%Facts.text = Wording.facts(chart.bpm, Kinds.count_targets(chart))
+	%Facts.text = Wording.facts(chart.bpm, Origin.count_targets(chart))
 	var credits: PackedStringArray = []
 	if chart.level > 0.0:
 		credits.append(tr("Level %s") % String.num(chart.level, 1).trim_suffix(".0"))
@@ -122,6 +122,7 @@ func _show_chart(chart: RhythmChart) -> void:
 	%Credits.text = " · ".join(credits)
 	%Credits.visible = not credits.is_empty()
 	_show_cover(chart)
+	%BoardButton.refresh()
 	var best: int = setup.get_best_score()
 	%Best.text = tr("Best: %s") % Wording.number(best) if best > 0 else ""
 

@@ -14,9 +14,8 @@ const EXPORT_NAME: String = "rhythm-profile.json"
 
 
 func _ready() -> void:
-	for dialog: FileDialog in [%ExportDialog, %MergeDialog]:
-		dialog.current_dir = OS.get_system_dir(OS.SYSTEM_DIR_DOCUMENTS)
-	%ExportDialog.current_file = EXPORT_NAME
+	%MergeDialog.current_dir = OS.get_system_dir(OS.SYSTEM_DIR_DOCUMENTS)
+	Online.profile_synced.connect(_refresh)
 	_refresh()
 	if not _profile.get_problem().is_empty():
 		_report("", "Your profile could not be read or saved.", _profile.get_problem())
@@ -42,25 +41,7 @@ func _report(success: String, failure: String, fault: String) -> void:
 
 
 func _on_export_pressed() -> void:
-	var dialog: FileDialog = %ExportDialog
-	if not Device.is_phone:
-		dialog.popup_centered_ratio(0.9)
-		return
-	# FileDialog would add ".json" to the address that Android grants, which spoils it.
-	Device.show_file_dialog.call(
-		tr(dialog.title),
-		dialog.current_dir,
-		EXPORT_NAME,
-		false,
-		DisplayServer.FILE_DIALOG_MODE_SAVE_FILE,
-		dialog.filters,
-		_on_system_dialog_closed
-	)
-
-
-func _on_system_dialog_closed(has_chosen: bool, paths: PackedStringArray, _filter: int) -> void:
-	if has_chosen:
-		_on_export_chosen(paths[0])
+	Device.ask_where_to_save(%ExportDialog, EXPORT_NAME)
 
 
 func _on_export_chosen(path: String) -> void:
@@ -71,4 +52,5 @@ func _on_merge_chosen(path: String) -> void:
 	_report(
 		"The profiles were merged.", "That file could not be merged.", _profile.merge_from(path)
 	)
+	Online.sync_profile()
 	_refresh()

@@ -1,5 +1,5 @@
 extends "res://scenes/shared/menu.gd"
-## The settings of all the games, on four pages. Each change takes effect and is saved at once.
+## The settings of all the games, on several pages. Each change takes effect and is saved at once.
 
 const MenuMusic := preload("res://scenes/shared/menu_music.gd")
 
@@ -16,6 +16,7 @@ var page: int = 0
 
 
 func _ready() -> void:
+	%OnlineTab.visible = not Online.server.is_empty()
 	first_focus = _tabs.get_child(page)
 	first_focus.button_pressed = true
 	_on_tab_pressed(page)

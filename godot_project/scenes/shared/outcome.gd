@@ -58,6 +58,13 @@ func record(game: String, key: String, figure: float) -> void:
 	else:
 		place = Profile.shared().record(game, key, figure, details, {"hits": hits})
 	_is_recorded = true
+	Online.sync_profile()
+
+
+## Sends its replay to a leaderboard, if it has a board and something to show.
+func send(board: String, replay: RhythmReplay) -> void:
+	if score > 0 and not board.is_empty():
+		Online.send_play(board, replay)
 
 
 ## Whether it beat every earlier play of its table, with something to show for it.

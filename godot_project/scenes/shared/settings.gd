@@ -25,6 +25,7 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"ring_adapts": true,
 	"ring_tunnel": true,
 	"ring_calm": false,
+	"online": true,
 	"language": "",
 	"bindings": {},
 }

@@ -7,6 +7,7 @@ signal scene_changed
 const TITLE: String = "res://scenes/title/title.tscn"
 const SETTINGS: String = "res://scenes/settings/settings.tscn"
 const CALIBRATION: String = "res://scenes/settings/calibration.tscn"
+const BOARD: String = "res://scenes/online/board.tscn"
 const WIPE_SECONDS: float = 0.22
 
 var _is_changing: bool = false

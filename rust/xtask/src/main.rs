@@ -8,7 +8,10 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser};
 use xtask::bench::{self, Bench};
 use xtask::dist::{self, Export, Platform, Trial};
-use xtask::{Godot, Wine, Workspace};
+use xtask::{Godot, Server, Wine, Workspace};
+
+/// Always the same, since the game keeps a player for each address.
+const ADDRESS: &str = "127.0.0.1:8473";
 
 /// Builds and runs Rhythm.
 ///
@@ -19,7 +22,13 @@ enum Task {
     /// Build everything and import the Godot project
     Build,
     /// Build, then start the game
-    Play(ForGodot),
+    Play {
+        /// Also start a server with the demo's boards, which keeps its scores in target/online
+        #[arg(long)]
+        online: bool,
+        #[command(flatten)]
+        extra: ForGodot,
+    },
     /// Build, then open the project in the Godot editor
     Editor(ForGodot),
     /// Build, then run the benchmarks that are named, or all
@@ -67,8 +76,13 @@ fn run(task: Task) -> Result<ExitCode> {
     let (workspace, godot) = (Workspace::locate()?, Godot::find_or_install);
     match task {
         Task::Build => build(&workspace, &godot()?)?,
-        Task::Play(extra) => return launch(&workspace, &godot()?, &[], extra),
-        Task::Editor(extra) => return launch(&workspace, &godot()?, &["--editor"], extra),
+        Task::Play { online, extra } => return play(&workspace, &godot()?, online, extra),
+        Task::Editor(mut extra) => {
+            let godot = godot()?;
+            workspace.prepare_project(&godot)?;
+            extra.godot_args.insert(0, "--editor".into());
+            return launch(&workspace, &godot, extra);
+        }
         Task::Bench { benches } => {
             let godot = godot()?;
             build(&workspace, &godot)?;
@@ -135,16 +149,30 @@ fn try_libraries(workspace: &Workspace, godot: &Godot, platform: Platform) -> Re
     Ok(())
 }
 
-fn launch(
+fn play(
     workspace: &Workspace,
     godot: &Godot,
-    mode: &[&str],
-    extra: ForGodot,
+    is_online: bool,
+    mut extra: ForGodot,
 ) -> Result<ExitCode> {
     workspace.prepare_project(godot)?;
+    if !is_online {
+        return launch(workspace, godot, extra);
+    }
+    let folder = workspace.target().join("online");
+    let server = Server::start(&mut Server::command(workspace, godot, &folder, ADDRESS)?)?;
+    if !extra.godot_args.iter().any(|argument| argument == "--") {
+        extra.godot_args.push("--".into());
+    }
+    extra
+        .godot_args
+        .push(format!("--online={}", server.url).into());
+    launch(workspace, godot, extra)
+}
+
+fn launch(workspace: &Workspace, godot: &Godot, extra: ForGodot) -> Result<ExitCode> {
     let status = godot
         .command(&workspace.project())
-        .args(mode)
         .args(extra.godot_args)
         .status()
         .context("cannot start Godot")?;
