@@ -119,3 +119,15 @@ func _enter(text, key):
 	field.text = text
 	type([key])
 	await frames(3)
+
+
+func test_rules_are_exported_for_a_server_from_the_inspector():
+	var rules = RhythmRules.preset("ring")
+	EditorInterface.inspect_object(rules)
+	await frames(2)
+	var buttons = EditorInterface.get_inspector().find_children("*", "Button", true, false)
+	buttons.filter(func(button): return "Server" in button.text)[0].pressed.emit()
+	var dialog = EditorInterface.get_base_control().get_child(-1)
+	dialog.hide()
+	dialog.file_selected.emit("user://ring.rules.json")
+	assert_equal(RhythmRules.load_from_file("user://ring.rules.json").tiers[0].name, "critical")

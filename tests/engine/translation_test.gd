@@ -49,6 +49,7 @@ func test_figures_are_written_as_each_language_does():
 	var figures = func():
 		return [wording.number(86100), wording.percent(99.96), wording.error(-0.023)]
 	TranslationServer.set_locale("en")
+	assert_equal([wording.number(-100), wording.number(-1000)], ["-100", "-1,000"])
 	assert_equal(figures.call(), ["86,100", "99.9%", "23 ms early"])
 	TranslationServer.set_locale("es_MX")
 	assert_equal(figures.call(), ["86.100", "99,9%", "23 ms antes"])

@@ -40,8 +40,8 @@ pub struct Verified {
     pub accuracy: f64,
     /// The longest combo.
     pub max_combo: i64,
-    /// Which notes it hit, and how late to the microsecond. No two people's plays share that, and
-    /// a copy keeps it however its file is spaced, retitled or padded with idle presses.
+    /// Its score, the notes that it hit, and how late to the microsecond. No two people's plays
+    /// share that, and a copy keeps it however its file is spaced, retitled or padded.
     pub mark: Vec<u8>,
 }
 

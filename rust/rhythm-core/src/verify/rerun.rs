@@ -70,7 +70,7 @@ impl Rerun {
             max_combo: score.max_combo,
             mark: match self.hits.is_empty() {
                 true => self.inputs,
-                false => self.hits,
+                false => [self.hits, score.points.to_le_bytes().into()].concat(),
             },
         }
     }
