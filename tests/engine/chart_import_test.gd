@@ -31,6 +31,17 @@ func _init():
 	print("FOUND", JSON.stringify(found))
 	quit()
 """
+const GAMES_PROBE = """extends SceneTree
+func _init():
+	var found = {}
+	for path in RhythmChartFile.find("res://"):
+		var chart = RhythmChartFile.open(path).get_charts()[0]
+		var stems = ",".join(chart.get_stem_streams().keys())
+		if chart.get_stream():
+			found[path.get_file()] = "/".join([load(path).get_class(), chart.title, chart.difficulty, stems])
+	print("FOUND", JSON.stringify(found))
+	quit()
+"""
 const TIMING_PROBE = """extends SceneTree
 func _init():
 	var errors = {}
@@ -88,6 +99,40 @@ func test_dropped_files_import_with_their_options_and_survive_an_export():
 	assert_equal(found.size(), expected.size())
 	for name in expected:
 		assert_equal(found.get(name), expected[name].map(func(chart): return chart + length), name)
+
+
+func test_other_games_import_and_no_json_or_ini_file_is_claimed():
+	folder = OS.get_user_data_dir() + "/games/"
+	_make_project()
+	var preset = PRESET.replace('"resources"', '"all_resources"') % "PackedStringArray()"
+	Samples.write(folder + "export_presets.cfg", preset)
+	var sound = Sounds.bytes("vorbis.ogg")
+	for name in ["stairs.tja", "stairs.qua", "stairs.chart", "stairs-hard.json"]:
+		Samples.write(folder + name, Samples.text(name))
+	Samples.write(folder + "stairs-easy.fnf", Samples.text("stairs-hard.json"))
+	Samples.write(folder + "song.ini", "[song]\nname = From the ini")
+	Samples.write(folder + "items.json", '{"notes": []}')
+	for name in ["stairs.ogg", "song.ogg", "guitar.ogg", "Inst.ogg", "Voices.ogg"]:
+		Samples.write(folder + name, sound)
+	_godot(["--path", folder, "--import"])
+	for name in ["song.ini", "items.json", "stairs-hard.json"]:
+		assert_true(not FileAccess.file_exists(folder + name + ".import"), name)
+
+	var pack = OS.get_user_data_dir() + "/games_out/game.pck"
+	var probe = pack.get_base_dir() + "/probe.gd"
+	Samples.write(probe, GAMES_PROBE)
+	_godot(["--path", folder, "--export-pack", "Pack", pack])
+	var run = ["--quit-after", "9", "--main-pack", pack, "--script", probe]
+	var said = _godot(["--path", pack.get_base_dir()] + run)
+	assert_true("FOUND" in said and not "ERROR" in said, said)
+	var expected = {
+		"stairs-easy.fnf": "RhythmChart/Stairs/Easy/vocals",
+		"stairs-hard.json": "JSON/Stairs/Hard/vocals",
+		"stairs.chart": "RhythmChart/From the ini/Guitar Easy/guitar",
+		"stairs.qua": "RhythmChart/Stairs: Up/Easy/",
+		"stairs.tja": "RhythmChart/Stairs/Easy/",
+	}
+	assert_equal(JSON.parse_string(said.get_slice("FOUND", 1).get_slice("\n", 0)), expected)
 
 
 func test_imported_and_exported_charts_are_on_their_sounds_unless_the_option_is_off():

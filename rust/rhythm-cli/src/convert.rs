@@ -30,7 +30,7 @@ pub struct Args {
     /// Replace charts that are already there and differ
     #[arg(long)]
     force: bool,
-    /// Keep the times as they are written, though osu! and StepMania start a song elsewhere
+    /// Keep the times as they are written, though osu!, Quaver and StepMania start a song elsewhere
     #[arg(long)]
     keep_times: bool,
     #[command(flatten)]

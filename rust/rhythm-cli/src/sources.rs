@@ -16,10 +16,11 @@ use crate::files::{folder_of, name_of};
 
 #[derive(clap::Args)]
 pub struct Sources {
-    /// Charts (.rchart, .osu, .osz, .sm, .ssc, .mid), or folders to search for them
+    /// Charts (.rchart, .osu, .osz, .sm, .ssc, .mid, .tja, .qua, .qp, .chart, .bms, .bme, .pms, or
+    /// Friday Night Funkin's .json and .fnfc), or folders to search for them
     #[arg(required = true, value_name = "CHART")]
     paths: Vec<PathBuf>,
-    /// Keep StepMania's mines and fakes as kinds of note, and give its rolls their hits
+    /// Keep mines and fakes as kinds of note, and give StepMania's rolls their hits
     #[arg(long)]
     pub kinds: bool,
     /// Read only this track, counted from 1
@@ -108,7 +109,7 @@ fn find(root: &Path) -> Vec<Found> {
     let mut found = Vec::new();
     for entry in walk.filter_entry(is_shown) {
         match entry.map(walkdir::DirEntry::into_path) {
-            Ok(path) if !path.is_dir() && Format::of(&name_of(&path)).is_ok() => {
+            Ok(path) if !path.is_dir() && is_chart(&path) => {
                 found.push(at(&path, Ok(Some(root.into()))));
             }
             Ok(_) => {}
@@ -119,6 +120,11 @@ fn find(root: &Path) -> Vec<Found> {
         found.push(at(root, Err("the folder has no chart".into())));
     }
     found
+}
+
+fn is_chart(path: &Path) -> bool {
+    let open = || path.is_file().then(|| std::fs::File::open(path).ok())?;
+    Format::recognize(&name_of(path), open).is_some()
 }
 
 impl Source {

@@ -1,4 +1,4 @@
-//! Other programs' chart files: osu!mania, StepMania and MIDI in; osu!mania and StepMania out.
+//! Other programs' chart files: each [`Format`] is read, and osu!mania and StepMania are written.
 //!
 //! Readers take bytes and give charts in beats. What they leave out is counted in a warning, and
 //! a refusal names the place and the cause. The caller adds the file's name to both.
@@ -6,30 +6,42 @@
 mod archive;
 mod attached;
 mod bank;
+mod bms;
 mod facts;
+mod folder;
+mod funkin;
+mod grid;
+mod guitar;
+mod headers;
 pub mod kinds;
 mod losses;
 mod midi;
 mod osu;
+mod overlaps;
 mod pack;
+mod quaver;
 mod speeds;
 mod stepmania;
 mod table;
 mod tally;
 mod text;
 mod time_zero;
+mod timed;
+mod tja;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{Cursor, Read, SeekFrom};
 
-use crate::chart::{Chart, Cue, ScrollSpeed, check_limits};
+use crate::chart::{Chart, Cue, Info, MAX_NOTES, ScrollSpeed, check_limits};
 use crate::files::names::{first_free, fold};
 use crate::files::{Reader, unreadable};
 use crate::{Invalid, storage};
+use folder::NoFolder;
 use table::Writer;
 use tally::{Line, Tally};
 
 pub(crate) use attached::find_attachments;
+pub(crate) use folder::Folder;
 pub use midi::{MidiOptions, PitchMap};
 pub use osu::write_osu;
 pub use pack::{Pack, unpack};
@@ -82,6 +94,9 @@ pub struct Written {
 struct Input<'a> {
     file: &'a mut dyn Reader,
     length: u64,
+    /// The last step of its path, which is empty if it has none.
+    name: &'a str,
+    folder: &'a dyn Folder,
     options: &'a ReadOptions,
 }
 
@@ -101,12 +116,25 @@ impl Format {
 
     /// Reads as much of an open file as its charts take.
     pub fn read_from(self, file: &mut dyn Reader, options: &ReadOptions) -> Result<Song, Invalid> {
+        self.read_in(&NoFolder, "", file, options)
+    }
+
+    /// The same for the file `name` of a folder, whose other files may be part of the song.
+    pub(crate) fn read_in(
+        self,
+        folder: &dyn Folder,
+        name: &str,
+        file: &mut dyn Reader,
+        options: &ReadOptions,
+    ) -> Result<Song, Invalid> {
         let length = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
         storage::check_size("the file", length, self.row().max_bytes)?;
         file.rewind().map_err(unreadable)?;
         let mut song = (self.row().read)(Input {
             file,
             length,
+            name,
+            folder,
             options,
         })?;
         song.number_repeated_difficulties();
@@ -149,6 +177,14 @@ pub fn write_rchart(chart: &Chart) -> Result<Written, Invalid> {
 }
 
 impl Song {
+    fn of(chart: Chart, tally: Tally) -> Self {
+        Self {
+            charts: vec![chart],
+            warnings: tally.into_warnings(),
+            ..Self::default()
+        }
+    }
+
     /// For each chart, a file name of its own without an ending, such as `song-hard` for `song`.
     pub fn file_stems(&self, stem: &str) -> Vec<String> {
         if self.charts.len() == 1 {
@@ -172,8 +208,14 @@ impl Song {
     fn push(&mut self, chart: Chart) -> Result<(), Invalid> {
         let timing = chart.tempo.timing();
         let pauses = timing.stops.len() + timing.delays.len();
-        // Every chart of a file has its own copy of each cue, so a long name counts for more.
-        let cues = chart.cues().iter().map(|cue| 1 + cue.name.len() / 64);
+        // Every chart of a file has its own copy of each cue, so a long one counts for more.
+        let data_bytes = |cue: &Cue| {
+            cue.data
+                .iter()
+                .map(|(key, it)| 64 + key.len() + 8 * it.to_string().len())
+                .sum::<usize>()
+        };
+        let cues = (chart.cues().iter()).map(|cue| 1 + (cue.name.len() + data_bytes(cue)) / 64);
         let sounds = chart.info.sounds.values().map(|file| 1 + file.len() / 32);
         let marks = cues.chain(sounds).sum::<usize>() + chart.scroll_speeds().len();
         self.entries += chart.notes().len() + timing.changes.len() + pauses + marks;
@@ -211,6 +253,16 @@ fn check_chart_count(count: usize) -> Result<(), Invalid> {
     Ok(())
 }
 
+/// Refuses more cues, tempos or scroll speeds than a chart may have.
+fn check_mark_count(count: usize) -> Result<(), Invalid> {
+    Invalid::unless_within(
+        "the number of cues, tempos or scroll speeds",
+        count,
+        0..=MAX_NOTES,
+    )
+    .map(drop)
+}
+
 fn check_seconds(name: &str, seconds: f64) -> Result<f64, Invalid> {
     if seconds.abs() <= MAX_SECONDS {
         return Ok(seconds);
@@ -227,6 +279,11 @@ fn preview_time(seconds: f64, line: Line, tally: &mut Tally) -> f64 {
     }
     tally.add("unusable preview times left out", line);
     0.0
+}
+
+/// Says in a chart's `data` which preset of the rules suits its game.
+fn suit(info: &mut Info, preset: &str) {
+    info.data.insert("rules".into(), preset.into());
 }
 
 /// Gives a chart its cues and scroll speeds, but for any that are further away than it can hold.
@@ -259,6 +316,11 @@ fn beats_per_bar(count: u32, unit: u32) -> Option<(u32, bool)> {
         let is_whole = joined % unit == 0 && crate::tempo::METER_RANGE.contains(&(joined / unit));
         is_whole.then_some((joined / unit, bars > 1))
     })
+}
+
+/// The meter of a bar of so many beats, whose last beat may be cut short.
+fn whole_meter(beats: f64) -> u32 {
+    ((beats - 1e-6).ceil() as u32).clamp(1, *crate::tempo::METER_RANGE.end())
 }
 
 const JOINED_BARS: &str = "meters such as 7/8 whose bars were joined to make whole beats";

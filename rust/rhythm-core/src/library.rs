@@ -25,17 +25,17 @@ pub fn open(
 ) -> Result<Song, Invalid> {
     let format = Format::of(name)?;
     let mut file = files.open(&files::join(&location.folder, name))?;
-    let mut song = format.read_from(&mut *file, options)?;
+    let search = audio::Search {
+        files,
+        location,
+        format,
+        chart_file: name,
+    };
+    let mut song = format.read_in(&search, name, &mut *file, options)?;
     if !matches!(
         format.audio_search(),
         AudioSearch::Exact | AudioSearch::InPack
     ) {
-        let search = audio::Search {
-            files,
-            location,
-            format,
-            chart_file: name,
-        };
         let (mut found, mut warnings) = (HashMap::new(), Vec::new());
         for audio in song.charts.iter_mut().map(|chart| &mut chart.info.audio) {
             let find = |stated: &String| search.find(stated, &mut warnings);
@@ -74,7 +74,7 @@ fn find_into(
         let path = files::join(folder, &entry.name);
         if entry.is_folder {
             find_into(paths, visited, files, &path, depth + 1);
-        } else if let Ok(format) = Format::of(&entry.name) {
+        } else if let Some(format) = Format::recognize(&entry.name, || files.open(&path).ok()) {
             let (stem, _) = split_extension(&entry.name);
             let newer = |newer: Format| listing.find(&format!("{stem}.{}", newer.extension()));
             if format.replaced_by().and_then(newer).is_none() {

@@ -1,6 +1,7 @@
 //! The rules of a game, as data. Games differ by these values, never by branches.
 
 mod file;
+mod games;
 mod kind;
 
 use std::collections::HashSet;
@@ -18,7 +19,9 @@ pub const MISS: &str = "miss";
 /// The name of the result that changes nothing, as that of a note which was dodged.
 pub const PASSED: &str = "passed";
 /// The names that [`Rules::preset`] knows.
-pub const PRESETS: [&str; 4] = ["lanes", "ring", "endless", "pulse"];
+pub const PRESETS: [&str; 8] = [
+    "lanes", "ring", "endless", "pulse", "drums", "guitar", "keys", "duel",
+];
 
 const LONGEST_WINDOW: f64 = 10.0;
 const LARGEST_AMOUNT: f64 = 1e9;
@@ -170,7 +173,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// The rules of one of the demo games.
+    /// The rules of one of the demo games, or of those whose charts can be imported.
     pub fn preset(name: &str) -> Result<Self, Invalid> {
         let plain = Self {
             early_miss_window: 0.0,
@@ -216,6 +219,10 @@ impl Rules {
                 stray_press: StrayPress::BreakCombo,
                 ..plain
             }),
+            "drums" => Ok(games::drums()),
+            "guitar" => Ok(games::guitar()),
+            "keys" => Ok(games::keys()),
+            "duel" => Ok(games::duel()),
             _ => Err(Invalid(format!(
                 "there is no preset \"{name}\"; use one of {}",
                 PRESETS.join(", ")

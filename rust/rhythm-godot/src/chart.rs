@@ -36,7 +36,7 @@ const CLASS: &str = "RhythmChart";
 
 /// The notes, cues and tempo of one difficulty of a song.
 ///
-/// Load one from an `.rchart`, `.osu`, `.osz`, `.sm`, `.ssc` or `.mid` file, or make one with
+/// Load one from an `.rchart` file or another game's, such as `.osu` or `.tja`, or make one with
 /// [method create] and [method add_note]. A [ChartPlayer] plays it, and [method ResourceSaver.save]
 /// saves it as an `.rchart`. [RhythmChartFile] gives every difficulty of a file.
 ///

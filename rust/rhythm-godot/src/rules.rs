@@ -131,8 +131,8 @@ impl RhythmRules {
     #[constant]
     const STRAY_PRESS_MISS: i64 = 2;
 
-    /// New rules, free to change, from "lanes", "ring", "endless" or "pulse". Any other name gives
-    /// an error and `null`.
+    /// New rules, free to change, from "lanes", "ring", "endless" or "pulse", or for imported charts
+    /// "drums", "guitar", "keys" or "duel". Any other name gives an error and `null`.
     #[func]
     fn preset(name: GString) -> Option<Gd<RhythmRules>> {
         let rules = Rules::preset(&name.to_string()).or_report("RhythmRules.preset")?;

@@ -202,3 +202,19 @@ fn a_folder_is_a_library_whose_songs_share_audio_and_may_begin_with_a_dot() {
     let alone = rhythm(&songs, "convert pack/.59 -o alone");
     assert!(alone.err.contains("the audio is left out") && !alone.out.contains("s.wav"));
 }
+
+#[test]
+fn a_mod_folder_is_converted_with_its_voices_and_its_other_json_is_passed_over() {
+    let chart = include_bytes!("../../../rhythm-core/tests/core/samples/stairs-hard.json");
+    let songs = folder(&[
+        ("mod/pack.json", b"{}"),
+        ("mod/data/stairs/stairs-hard.json", chart),
+        ("mod/songs/stairs/Inst.wav", &wav(4)),
+        ("mod/songs/stairs/Voices.wav", &wav(3)),
+    ]);
+    let outcome = rhythm(&songs, "convert mod -o out");
+    assert_eq!((outcome.status, &*outcome.err), (Some(0), ""));
+    assert!(songs.path().join("out/data/stairs/Voices.wav").exists());
+    assert_eq!(rhythm(&songs, "check out").status, Some(0));
+    assert_eq!(charts(&songs, "out"), charts(&songs, "mod"));
+}

@@ -64,7 +64,8 @@ impl Info {
 }
 
 impl Chart {
-    /// Takes the sounds that have no file out of the bank, and off their notes. Their cues go too.
+    /// Takes the sounds that have no file out of the bank, and off their notes. Their cues go too,
+    /// and so do the stems that have none.
     pub(crate) fn drop_sounds_without_files(&mut self) {
         let sounds = &mut self.info.sounds;
         let is_lost = |sound: &str| sounds.get(sound).is_some_and(String::is_empty);
@@ -73,5 +74,6 @@ impl Chart {
         }
         self.cues.retain(|cue| !is_lost(&cue.sound));
         sounds.retain(|_, file| !file.is_empty());
+        self.info.stems.retain(|_, file| !file.is_empty());
     }
 }

@@ -9,6 +9,7 @@ use crate::files::names::{first_free, fold, split_extension};
 
 /// The most sounds that are kept.
 pub const MAX_SOUNDS: usize = 10_000;
+pub const VOLUMES: &str = "volumes of sounds left out";
 /// The name of a cue that only plays a sound.
 const SOUND_CUE: &str = "sound";
 

@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use super::tally::Tally;
 use super::{Song, check_seconds, set_marks};
 use crate::Invalid;
-use crate::chart::{Chart, Cue, Data, Info, MAX_LANES};
+use crate::chart::{Chart, Info, MAX_LANES};
 use crate::tempo::{BEAT_RANGE, TempoChange, TempoMap, Timing};
-use events::{Score, Track};
 
+pub(super) use events::{Score, Tone, Track};
 pub use lanes::PitchMap;
 
 const DEFAULT_BPM: f64 = 120.0;
@@ -47,12 +47,6 @@ pub fn read(bytes: &[u8], options: &MidiOptions) -> Result<Song, Invalid> {
     let mut tally = Tally::default();
     let score = Score::read(bytes, &mut tally)?;
     let tempo = tempo_map(&score, &mut tally)?;
-    let to_cue = |(tick, name): &(u64, String)| Cue {
-        beat: score.beat_of(*tick),
-        name: name.clone(),
-        data: Data::new(),
-        ..Cue::default()
-    };
     // The first track names the song, unless it is one instrument of several.
     let first = score
         .tracks
@@ -68,8 +62,7 @@ pub fn read(bytes: &[u8], options: &MidiOptions) -> Result<Song, Invalid> {
             let (lanes, notes) = lanes::assign(track, &score, options, &mut tally)?;
             let mut chart = Chart::new(lanes, tempo.clone())?;
             chart.set_notes(notes)?;
-            let cues = score.markers.iter().map(to_cue).collect();
-            set_marks(&mut chart, cues, Vec::new(), &mut tally)?;
+            set_marks(&mut chart, score.cues(), Vec::new(), &mut tally)?;
             chart.info = Info {
                 title: title.clone(),
                 difficulty: track.label(),
@@ -102,7 +95,7 @@ fn choose(tracks: &[Track], number: Option<usize>) -> Result<Vec<&Track>, Invali
     )))
 }
 
-fn tempo_map(score: &Score, tally: &mut Tally) -> Result<TempoMap, Invalid> {
+pub(super) fn tempo_map(score: &Score, tally: &mut Tally) -> Result<TempoMap, Invalid> {
     let ticks = score.tempos.keys().chain(score.meters.keys()).chain([&0]);
     let mut ticks: BTreeMap<u64, Option<u32>> = ticks
         .map(|&it| (it, score.meters.get(&it).copied()))

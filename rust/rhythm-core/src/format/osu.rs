@@ -12,10 +12,10 @@ use rosu_map::section::hit_objects::{
 use rosu_map::util::ParseNumberError;
 use rosu_map::{DecodeBeatmap, DecodeState};
 
-use super::bank::Bank;
+use super::bank::{self, Bank};
 use super::facts::{self, Fact};
 use super::tally::{Line, Tally};
-use super::{Song, check_seconds, preview_time, set_marks, text};
+use super::{Song, check_seconds, grid, preview_time, set_marks, text};
 use crate::Invalid;
 use crate::chart::{Chart, Extra, Info, MAX_LANES, Note, check_note_count};
 use sections::{Sections, without_spaces};
@@ -62,7 +62,7 @@ pub fn read(bytes: &[u8]) -> Result<Song, Invalid> {
     let mut chart = Chart::new(lanes, points.tempo_map()?)?;
     chart.info = read_info(&sections, &mut tally);
     let to_note = |object: Object| {
-        let [start, end] = [object.start, object.end].map(|it| timing::beat_at(&chart.tempo, it));
+        let [start, end] = [object.start, object.end].map(|it| grid::beat_at(&chart.tempo, it));
         Note::new(start, object.lane, (end - start).max(0.0)).with_extra(Extra {
             sound: object.sound,
             ..Extra::default()
@@ -73,11 +73,7 @@ pub fn read(bytes: &[u8]) -> Result<Song, Invalid> {
     let cues = events::cues(&sections, &chart.tempo, &mut bank, &mut tally);
     set_marks(&mut chart, cues, speeds, &mut tally)?;
     chart.info.sounds = bank.sounds;
-    Ok(Song {
-        charts: vec![chart],
-        warnings: tally.into_warnings(),
-        ..Song::default()
-    })
+    Ok(Song::of(chart, tally))
 }
 
 fn check_mode(sections: &Sections) -> Result<(), Invalid> {
@@ -209,7 +205,7 @@ fn read_objects(
                 sound = bank.name_for(file, line, tally);
                 // With 0, a note has the volume of its timing point.
                 if (1..100).contains(&sample.volume) {
-                    tally.add(events::VOLUMES, line);
+                    tally.add(bank::VOLUMES, line);
                 }
             }
         }

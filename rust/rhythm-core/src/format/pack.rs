@@ -1,27 +1,45 @@
-//! `.osz`: a zip of osu! difficulties with their audio, which stays in it until it is played.
+//! A zip of a song's difficulties with their audio, which stays in it until it is played.
 
-use super::archive::Archive;
-use super::{Format, Song, check_chart_count, find_attachments, osu, text, used_instead};
+use std::cell::RefCell;
+use std::io::Cursor;
+
+use super::archive::{Archive, File};
+use super::{Folder, Format, Input, Song, check_chart_count, find_attachments, text, used_instead};
 use crate::Invalid;
-use crate::chart::check_file_size;
 use crate::files::names::{AUDIO_EXTENSIONS, Route, split_extension};
 use crate::files::{self, Reader};
+use crate::storage::check_size;
 
 pub use super::archive::MAX_BYTES;
 
-pub fn read(file: &mut dyn Reader) -> Result<Song, Invalid> {
+/// Reads every file of one `format` in a pack.
+pub fn read(input: Input, format: Format) -> Result<Song, Invalid> {
     let mut song = Song::default();
-    let mut archive = Archive::open(file, &mut song.warnings)?;
-    let mut maps = archive.files().to_vec();
-    maps.retain(|file| Format::of(&file.name) == Ok(Format::Osu));
+    let archive = RefCell::new(Archive::open(input.file, &mut song.warnings)?);
+    let mut maps = archive.borrow().files().to_vec();
+    maps.retain(|file| Format::of(&file.name) == Ok(format));
     check_chart_count(maps.len())?;
 
     let mut first_refusal = None;
     for map in maps {
         let name = text::one_line(&map.name);
-        let bytes = check_file_size(map.size).and_then(|()| archive.unpack(&map));
-        match bytes.and_then(|bytes| osu::read(&bytes)) {
-            Ok(read) => add(&mut song, read, &map.name, &archive)?,
+        let (path, file) = files::split(&map.name);
+        let folder = InPack {
+            archive: &archive,
+            path,
+        };
+        let bytes = check_size("the file", map.size, format.row().max_bytes)
+            .and_then(|()| archive.borrow_mut().unpack(&map));
+        if bytes
+            .as_deref()
+            .is_ok_and(|it| Format::recognize(file, || Some(it)).is_none())
+        {
+            continue;
+        }
+        match bytes
+            .and_then(|it| format.read_in(&folder, file, &mut Cursor::new(it), input.options))
+        {
+            Ok(read) => add(&mut song, read, &map.name, &archive.borrow())?,
             Err(error) => {
                 (song.warnings).push(format!("{name} is left out: {error}"));
                 first_refusal.get_or_insert(error.at(name));
@@ -29,14 +47,41 @@ pub fn read(file: &mut dyn Reader) -> Result<Song, Invalid> {
         }
     }
     if song.charts.is_empty() {
-        return Err(first_refusal.unwrap_or_else(|| Invalid("the pack has no .osu file".into())));
+        let none = || Invalid(format!("the pack has no .{} file", format.extension()));
+        return Err(first_refusal.unwrap_or_else(none));
     }
+    let archive = archive.into_inner();
     let find = |name: &str| archive.find(name).map(|(spelling, _)| spelling);
     // No file beside the pack may stand in for one that it lacks.
     (song.warnings).extend(find_attachments(&mut song.charts, find, |_| None));
     let attachments = song.charts.iter().flat_map(|it| it.info.attachments());
     song.packed_attachments = attachments.map(|(_, name)| name.clone()).collect();
     Ok(song)
+}
+
+/// A folder of a pack.
+struct InPack<'a, 'file> {
+    archive: &'a RefCell<Archive<'file>>,
+    path: &'a str,
+}
+
+impl InPack<'_, '_> {
+    fn file(&self, name: &str) -> Option<File> {
+        let path = Route::of(name).ok()?.end(self.path)?;
+        Some(self.archive.borrow().find(&path)?.1.clone())
+    }
+}
+
+impl Folder for InPack<'_, '_> {
+    fn find(&self, name: &str) -> Option<String> {
+        self.file(name).map(|_| name.into())
+    }
+
+    fn read(&self, name: &str, max_bytes: u64) -> Result<Vec<u8>, Invalid> {
+        let file = (self.file(name)).ok_or_else(|| Invalid("the file is missing".into()))?;
+        check_size("the file", file.size, max_bytes)?;
+        self.archive.borrow_mut().unpack(&file)
+    }
 }
 
 /// The contents of one of the files in [`Song::packed_audio`], from the pack that it was read from.

@@ -1,4 +1,4 @@
-//! Between Rhythm's scroll speeds and those of osu! and StepMania.
+//! Between Rhythm's scroll speeds and those of other games.
 //!
 //! There, notes also travel faster at a faster tempo, and mappers set their speeds against that.
 //! Here a speed is the whole of it.
@@ -6,8 +6,9 @@
 use std::collections::BTreeMap;
 
 use super::WARP_BPM;
+use super::grid::{TempoPoint, beat_at};
 use super::tally::Tally;
-use crate::chart::{SPEED_RANGE, ScrollSpeed};
+use crate::chart::{Chart, SPEED_RANGE, ScrollSpeed};
 use crate::tempo::TempoMap;
 
 /// Values that hold from a beat or a time on, in order.
@@ -57,6 +58,22 @@ pub fn merge(first: &Steps, second: &Steps, combine: impl Fn(f64, f64) -> f64) -
 fn value_at(steps: &Steps, place: f64) -> f64 {
     let begun = steps.partition_point(|step| step.0 <= place);
     steps[..begun].last().map_or(1.0, |step| step.1)
+}
+
+/// Speeds by time, and the `tempos` that multiply them, as a chart with its notes keeps them.
+pub fn by_time_for_chart(
+    stated: &Steps,
+    tempos: &[TempoPoint],
+    chart: &Chart,
+    tally: &mut Tally,
+) -> Vec<ScrollSpeed> {
+    let tempos = tempos.iter().map(|it| (it.time, it.stated_bpm)).collect();
+    let relative = relative_by_time(&tempos, chart.duration());
+    let by_time = merge(stated, &relative, |a, b| a * b).into_iter();
+    for_chart(
+        by_time.map(|(time, speed)| (beat_at(&chart.tempo, time), speed)),
+        tally,
+    )
 }
 
 /// Speeds by beat as a chart keeps them, without those that change nothing.

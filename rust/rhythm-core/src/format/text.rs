@@ -6,6 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::tally::{Line, Tally};
+use crate::Invalid;
 
 /// The most characters kept of a title or a name, which every chart of a file has a copy of.
 const MAX_NAME: usize = 1024;
@@ -51,6 +52,27 @@ pub fn decode(bytes: &[u8], tally: &mut Tally) -> String {
         return text.replace("\r\n", "\n").replace('\r', "\n");
     }
     text.into_owned()
+}
+
+/// The lines that are not blank, without the spaces around them.
+pub fn lines(text: &str) -> impl Iterator<Item = (Line, &str)> {
+    let numbered = (1..).map(Line).zip(text.lines().map(str::trim));
+    numbered.filter(|(_, text)| !text.is_empty())
+}
+
+/// A number that stands alone, so that a comma in it can only be a decimal one.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let number = text.parse().or_else(|_| text.replacen(',', ".", 1).parse());
+    number.ok().filter(|it: &f64| it.is_finite())
+}
+
+/// A number that notes depend on, so that the file is refused without it.
+pub fn needed_number(name: &str, text: &str, line: Line) -> Result<f64, Invalid> {
+    number(text).ok_or_else(|| {
+        let start: String = one_line(text).chars().take(20).collect();
+        line.refuse(format!("{name} must be a number, not \"{start}\""))
+    })
 }
 
 /// A title or a name as a chart keeps it.

@@ -1,9 +1,13 @@
 //! Finding the audio that another game's chart means, as leniently as that game does.
 
+use std::io::Read;
+
 use super::Location;
+use crate::Invalid;
 use crate::files::names::{AUDIO_EXTENSIONS, Route, is_full, split_extension};
-use crate::files::{Files, Listing, join};
-use crate::format::{AudioSearch, Format, used_instead};
+use crate::files::{Files, Listing, join, unreadable};
+use crate::format::{AudioSearch, Folder, Format, used_instead};
+use crate::storage::check_size;
 
 pub struct Search<'a> {
     pub files: &'a dyn Files,
@@ -73,6 +77,9 @@ impl Search<'_> {
                 return converted;
             }
         }
+        if self.format.audio_search() == AudioSearch::Stated {
+            return None;
+        }
         in_any_format(self.chart_file).or_else(|| takes_any.then(|| self.only_song())?)
     }
 
@@ -80,6 +87,21 @@ impl Search<'_> {
         let listing = Listing::of(self.files, &self.location.folder);
         let mut songs = listing.sounds.iter().filter(|name| !is_clip(name));
         songs.next().filter(|_| songs.next().is_none()).cloned()
+    }
+}
+
+impl Folder for Search<'_> {
+    fn find(&self, name: &str) -> Option<String> {
+        self.spelled_loosely(name)
+    }
+
+    fn read(&self, name: &str, max_bytes: u64) -> Result<Vec<u8>, Invalid> {
+        let file = self.files.open(&self.location.resolve(self.files, name)?)?;
+        let mut bytes = Vec::new();
+        file.take(max_bytes + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
+        check_size("the file", bytes.len() as u64, max_bytes).map(|()| bytes)
     }
 }
 

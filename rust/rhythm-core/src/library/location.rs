@@ -120,8 +120,11 @@ impl Location {
             return None;
         };
         let above = route.top(&self.folder)?;
-        let listing = Listing::of(files, &join(above, name));
-        let has_chart = (listing.entries.iter()).any(|entry| Format::of(&entry.name).is_ok());
+        let folder = join(above, name);
+        let is_chart = |name: &str| {
+            Format::recognize(name, || files.open(&join(&folder, name)).ok()).is_some()
+        };
+        let has_chart = (Listing::of(files, &folder).entries.iter()).any(|it| is_chart(&it.name));
         has_chart.then_some((above, name))
     }
 }

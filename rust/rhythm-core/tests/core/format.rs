@@ -1,14 +1,23 @@
 mod any_input;
 mod attachments;
+mod bms;
+mod funkin;
+mod guitar;
 mod kinds;
 mod midi;
 mod osu;
 mod pack;
+mod quaver;
 mod stepmania;
+mod tja;
 mod writers;
 
+use rhythm_core::Invalid;
 use rhythm_core::chart::Chart;
+use rhythm_core::files::{Disk, join, split};
 use rhythm_core::format::{Format, ReadOptions, Song};
+use rhythm_core::library::{self, Location};
+use rhythm_core::rules::Rules;
 
 const OSU: &str = include_str!("samples/stairs.osu");
 const SM: &str = include_str!("samples/stairs.sm");
@@ -18,6 +27,36 @@ fn read(format: Format, bytes: impl AsRef<[u8]>) -> Song {
     format
         .read(bytes.as_ref(), &ReadOptions::default())
         .unwrap()
+}
+
+fn read_with_kinds(format: Format, text: &str) -> Song {
+    let options = ReadOptions {
+        kinds: true,
+        ..ReadOptions::default()
+    };
+    format.read(text.as_bytes(), &options).unwrap()
+}
+
+/// Reads the first of these files, in a library that has them all.
+fn open_among(files: &[(&str, &[u8])], options: &ReadOptions) -> Song {
+    try_open_among(files, options).unwrap()
+}
+
+fn try_open_among(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Song, Invalid> {
+    let (home, disk) = (tempfile::tempdir().unwrap(), Disk::default());
+    for (name, contents) in files {
+        let path = home.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+    let library = disk.path_of(home.path()).unwrap();
+    let path = join(&library, files[0].0);
+    let (folder, name) = split(&path);
+    let location = Location {
+        folder: folder.into(),
+        library,
+    };
+    library::open(&disk, &location, name, options)
 }
 
 #[track_caller]
@@ -49,6 +88,20 @@ fn played(chart: &Chart) -> Vec<(i64, usize, i64)> {
                 round(chart.end_time_of(it)),
             )
         })
+        .collect()
+}
+
+fn kinds_of(chart: &Chart) -> Vec<&str> {
+    chart.notes().iter().map(|note| note.kind()).collect()
+}
+
+/// Each cue's time in whole milliseconds, and its name.
+fn cues(chart: &Chart) -> Vec<(i64, &str)> {
+    let time = |beat| (chart.tempo.beat_to_time(beat) * 1000.0).round() as i64;
+    chart
+        .cues()
+        .iter()
+        .map(|it| (time(it.beat), &*it.name))
         .collect()
 }
 
@@ -104,6 +157,53 @@ fn the_way_a_file_was_saved_changes_no_note() {
                 all_played(text.as_bytes()),
                 "{}",
                 String::from_utf8_lossy(&bytes)
+            );
+        }
+    }
+}
+
+/// The samples of the games that came with rules of their own.
+const OTHER_GAMES: &[(Format, &str)] = &[
+    (Format::Tja, tja::TJA),
+    (Format::Qua, quaver::QUA),
+    (Format::CloneHero, guitar::CHART),
+    (Format::Bms, bms::BMS),
+    (Format::Funkin, funkin::OLDER),
+    (Format::Funkin, funkin::NEWER),
+];
+
+#[test]
+fn line_ends_spaces_and_byte_order_marks_change_no_chart() {
+    for &(format, text) in OTHER_GAMES {
+        let utf16 = format!("\u{FEFF}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect();
+        let texts = [
+            format!("\u{FEFF}\n{text}"),
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            text.replace('\n', "  \n\n"),
+            text.trim_end().into(),
+        ];
+        for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+            assert_eq!(read(format, bytes).charts, read(format, text).charts);
+        }
+    }
+}
+
+#[test]
+fn each_game_names_rules_that_list_its_kinds() {
+    for &(format, text) in OTHER_GAMES {
+        for chart in read_with_kinds(format, text).charts {
+            let rules = Rules::preset(chart.info.data["rules"].as_str().unwrap()).unwrap();
+            rules.check().unwrap();
+            // A singer's other kinds only change the pose.
+            let is_pose = |kind| ["", "Alt Animation", "cheer"].contains(&kind);
+            let mut kinds = kinds_of(&chart).into_iter();
+            assert!(
+                kinds.all(|it| is_pose(it) || rules.kind(it).is_some()),
+                "{format:?}"
             );
         }
     }

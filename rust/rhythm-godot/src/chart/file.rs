@@ -14,7 +14,11 @@ use super::song::SongFile;
 /// a binary resource does not keep an array's type.
 pub const ALL_CHARTS: &str = "_all_charts";
 
-/// All the charts in one `.rchart`, `.osu`, `.osz`, `.sm`, `.ssc` or `.mid` file.
+/// All the charts in one file: an `.rchart`, or another game's.
+///
+/// It reads osu!mania (`.osu`, `.osz`), StepMania (`.sm`, `.ssc`), Quaver (`.qua`, `.qp`), drum songs
+/// (`.tja`), Clone Hero and Frets on Fire (`.chart`, or `notes.mid` beside a `song.ini`), songs of key
+/// sounds (`.bms`, `.bme`, `.pms`), Friday Night Funkin' (`.json`, `.fnf`, `.fnfc`) and MIDI (`.mid`).
 ///
 /// Use it for players' own songs, and to reach each difficulty of a file in the project. It logs
 /// nothing, so that you can show [method get_problem] to the player, and it never runs code from a
@@ -44,11 +48,11 @@ impl RhythmChartFile {
     /// `library` is the folder of songs that the file is in, within which its charts may share audio.
     /// Without it they reach their own folder, and the folders of other songs beside it.
     ///
-    /// osu! and StepMania take a song to begin up to about 50 ms from where Godot does, so their
-    /// charts are moved onto their audio. With `correct_time_zero` off they keep the file's times.
+    /// osu!, Quaver and StepMania take a song to begin up to about 50 ms from where Godot does, so
+    /// their charts are moved onto their audio. With `correct_time_zero` off they keep the file's times.
     ///
-    /// With `kinds`, StepMania's mines and fakes are kept as notes of the kinds `mine` and `fake`, and
-    /// each `roll` gets its `hits`. List them in [member RhythmRules.kinds], or they play as taps.
+    /// With `kinds`, mines and fakes are kept as notes of the kinds `mine` and `fake`, and each StepMania
+    /// `roll` gets its `hits`. List them in [member RhythmRules.kinds], or they play as taps.
     #[func]
     fn open(
         path: GString,
@@ -82,7 +86,8 @@ impl RhythmChartFile {
     }
 
     /// The paths of the chart files in `folder` and up to six levels under it, sorted. An `.sm` file
-    /// is passed over if an `.ssc` has the same name, as in StepMania.
+    /// is passed over if an `.ssc` has the same name, as in StepMania, and so is a `.json` file that
+    /// is no chart.
     #[func]
     fn find(folder: GString) -> PackedStringArray {
         let paths = library::find(&GameFiles, &folder.to_string());

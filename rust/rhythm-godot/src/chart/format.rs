@@ -104,7 +104,9 @@ impl IResourceFormatLoader for RhythmChartLoader {
 
     /// Other programs' files are left out of the extensions, which are the importer's to claim.
     fn recognize_path(&self, path: GString, class: StringName) -> bool {
-        Format::of(&path.to_string()).is_ok() && (class.is_empty() || self.handles_type(class))
+        // A `.json` file stays Godot's to load, whatever it holds.
+        let format = Format::recognize(&path.to_string(), || None::<&[u8]>);
+        format.is_some() && (class.is_empty() || self.handles_type(class))
     }
 
     fn handles_type(&self, class: StringName) -> bool {

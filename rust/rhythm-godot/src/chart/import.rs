@@ -1,4 +1,4 @@
-//! Imports osu!mania, StepMania and MIDI files in the editor, with options in the Import dock.
+//! Imports other games' charts in the editor, with options in the Import dock.
 
 use godot::builtin::AnyDictionary;
 use godot::classes::{FileAccess, IEditorImportPlugin, ResourceSaver};

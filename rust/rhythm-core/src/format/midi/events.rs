@@ -1,13 +1,14 @@
 //! Walks a MIDI file's events, pairing the start of each note with its end.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fmt::Display;
 
 use encoding_rs::Encoding;
 use midly::{EventIter, MetaMessage, MidiMessage, Timing, TrackEventKind};
 
 use super::lenient::next_event;
 use crate::Invalid;
-use crate::chart::{MAX_NOTES, check_note_count};
+use crate::chart::{Cue, MAX_NOTES, check_note_count};
 use crate::format::tally::Tally;
 use crate::format::text;
 use crate::format::{JOINED_BARS, MAX_ENTRIES, beats_per_bar};
@@ -27,6 +28,10 @@ pub struct Track {
     pub name: String,
     /// By start.
     pub tones: Vec<Tone>,
+    /// By tick. Guitar games give these and the next a meaning.
+    pub texts: Vec<(u64, String)>,
+    /// The starts of its system-exclusive messages, by tick.
+    pub exclusives: Vec<(u64, [u8; 7])>,
 }
 
 impl Track {
@@ -47,6 +52,7 @@ pub struct Score {
     pub markers: Vec<(u64, String)>,
     pub ticks_per_beat: f64,
     tone_count: usize,
+    aside_count: usize,
     /// The encoding of the names that are not UTF-8.
     legacy: Option<&'static Encoding>,
 }
@@ -102,6 +108,41 @@ impl Score {
         tick as f64 / self.ticks_per_beat
     }
 
+    /// Its markers, as a chart keeps them.
+    pub fn cues(&self) -> Vec<Cue> {
+        let to_cue = |(tick, name): &(u64, String)| Cue {
+            beat: self.beat_of(*tick),
+            name: name.clone(),
+            ..Cue::default()
+        };
+        self.markers.iter().map(to_cue).collect()
+    }
+
+    /// Begins bars of `count` notes, each a whole note halved so many times.
+    pub fn set_meter(
+        &mut self,
+        tick: u64,
+        count: u32,
+        halvings: u32,
+        place: impl Display,
+        tally: &mut Tally,
+    ) {
+        let unit = 1u32.checked_shl(halvings).unwrap_or(0);
+        let Some((beats, is_joined)) = beats_per_bar(count, unit) else {
+            return tally.add("unreadable meters left out", place);
+        };
+        if is_joined {
+            tally.add(JOINED_BARS, place);
+        }
+        self.meters.insert(tick, beats);
+    }
+
+    /// Counts a text or an exclusive message. Too many are passed over, and refuse no file.
+    fn has_room_for_aside(&mut self) -> bool {
+        self.aside_count += 1;
+        self.aside_count <= MAX_NOTES
+    }
+
     fn read_track(
         &mut self,
         file: &[u8],
@@ -137,6 +178,11 @@ impl Score {
             match kind {
                 TrackEventKind::Meta(MetaMessage::EndOfTrack) => break,
                 TrackEventKind::Meta(meta) => self.read_meta(meta, tick, &mut track, tally),
+                TrackEventKind::SysEx(bytes) if self.has_room_for_aside() => {
+                    track
+                        .exclusives
+                        .extend(bytes.first_chunk().map(|start| (tick, *start)));
+                }
                 TrackEventKind::Midi { channel, message } => match message {
                     MidiMessage::NoteOn { key, vel } if vel > 0 => {
                         let voices = sounding.entry((channel.into(), key.into())).or_default();
@@ -186,14 +232,10 @@ impl Score {
                     .insert(tick, 60e6 / f64::from(microseconds.as_int()));
             }
             MetaMessage::TimeSignature(count, halvings, ..) => {
-                let unit = 1u32.checked_shl(halvings.into()).unwrap_or(0);
-                let Some((beats, is_joined)) = beats_per_bar(count.into(), unit) else {
-                    return tally.add("unreadable meters left out", place);
-                };
-                if is_joined {
-                    tally.add(JOINED_BARS, place);
-                }
-                self.meters.insert(tick, beats);
+                self.set_meter(tick, count.into(), halvings.into(), place, tally)
+            }
+            MetaMessage::Text(text) if self.has_room_for_aside() => {
+                track.texts.push((tick, to_text(text)))
             }
             MetaMessage::Unknown(0x51 | 0x58, _) => {
                 tally.add("unreadable tempos and meters left out", place)

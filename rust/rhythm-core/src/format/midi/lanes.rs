@@ -8,9 +8,8 @@ use super::MidiOptions;
 use super::events::{Score, Tone, Track};
 use crate::Invalid;
 use crate::chart::{MAX_LANES, Note};
+use crate::format::overlaps::MERGED;
 use crate::format::tally::Tally;
-
-const MERGED: &str = "notes merged with another in their lane";
 
 /// The lane of each MIDI pitch, written as `36=0, 38=1, 42-46=2`.
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -1,15 +1,13 @@
 //! The background and the sounds of a map's storyboard.
 
 use super::sections::Sections;
-use super::timing::beat_at;
 use crate::chart::Cue;
 use crate::files::names::is_picture;
-use crate::format::bank::{Bank, sound_cue};
+use crate::format::bank::{Bank, VOLUMES, sound_cue};
+use crate::format::grid::beat_at;
 use crate::format::tally::Tally;
 use crate::format::{MAX_SECONDS, text};
 use crate::tempo::TempoMap;
-
-pub const VOLUMES: &str = "volumes of sounds left out";
 
 pub fn cover(sections: &Sections, tally: &mut Tally) -> Option<String> {
     let (line, fields) = sections.background?;

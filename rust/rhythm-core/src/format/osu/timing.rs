@@ -1,7 +1,6 @@
 //! osu!'s timing points as a tempo map and scroll speeds.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 use rosu_map::section::timing_points::{
     ControlPoints, TimingPoint, TimingPoints, TimingPointsState,
@@ -12,31 +11,15 @@ use super::sections::{Sections, without_spaces};
 use crate::Invalid;
 use crate::chart::{Chart, ScrollSpeed};
 use crate::format::MAX_SECONDS;
+use crate::format::grid::{self, EXTREME_TEMPOS, SAME_TIME, TEMPO_RANGE, TempoPoint, tidy};
 use crate::format::speeds::{self, Steps};
 use crate::format::tally::{Line, Tally};
-use crate::tempo::{METER_RANGE, TempoChange, TempoMap, Timing};
-
-/// A timing point that comes this little after a beat stretches it instead of adding another.
-const STRETCH: f64 = 0.1;
-
-/// The tempos at which beats are counted. Maps go far past them, but only to move their notes about.
-pub const TEMPO_RANGE: RangeInclusive<f64> = 1.0..=10_000.0;
-
-/// A point that sets the tempo.
-#[derive(Clone, Copy)]
-struct RedLine {
-    time: f64,
-    bpm: f64,
-    /// The tempo as it is stated, which sets the scroll speed even outside [`TEMPO_RANGE`].
-    stated_bpm: f64,
-    meter: u32,
-    starts_bar: bool,
-}
+use crate::tempo::{METER_RANGE, TempoMap};
 
 pub struct Points {
     parsed: ControlPoints,
     /// At least one.
-    red_lines: Vec<RedLine>,
+    red_lines: Vec<TempoPoint>,
     /// Slider velocity, by song time.
     velocities: Steps,
 }
@@ -44,17 +27,18 @@ pub struct Points {
 impl Points {
     pub fn read(sections: &Sections, tally: &mut Tally) -> Self {
         let (parsed, extreme_tempos) = parse(sections, tally);
-        let to_red_line = |point: &TimingPoint| RedLine {
+        let to_red_line = |point: &TimingPoint| TempoPoint {
             time: sections.seconds(point.time),
             bpm: tidy(60_000.0 / point.beat_len),
             stated_bpm: (extreme_tempos.get(&point.time.to_bits()).copied())
                 .unwrap_or_else(|| tidy(60_000.0 / point.beat_len)),
             meter: point.time_signature.numerator.get().min(*METER_RANGE.end()),
+            starts_beat: true,
             starts_bar: !point.omit_first_bar_line,
         };
-        let mut red_lines: Vec<RedLine> = Vec::new();
+        let mut red_lines: Vec<TempoPoint> = Vec::new();
         for red_line in parsed.timing_points.iter().map(to_red_line) {
-            red_lines.pop_if(|last| red_line.time - last.time < 1e-6);
+            red_lines.pop_if(|last| red_line.time - last.time < SAME_TIME);
             red_lines.push(red_line);
         }
         if red_lines.is_empty() {
@@ -80,71 +64,13 @@ impl Points {
             / velocity.map_or(1.0, |point| point.slider_velocity)
     }
 
-    /// In osu! each red line restarts the beat, wherever it falls. Here beats count on, so the beat
-    /// before a red line is fitted to end on it, and the notes after it are on whole beats again.
     pub fn tempo_map(&self) -> Result<TempoMap, Invalid> {
-        let mut last = self.red_lines[0];
-        let mut timing = Timing {
-            first_beat: last.time,
-            changes: vec![last.change(0.0, true)],
-            ..Timing::default()
-        };
-        let mut last_beat = 0.0;
-        for (index, &line) in self.red_lines.iter().enumerate().skip(1) {
-            let exact = last_beat + (line.time - last.time) * last.bpm / 60.0;
-            let next = self.red_lines.get(index + 1);
-            let lasts_a_beat =
-                next.is_none_or(|it| (it.time - line.time) * line.bpm / 60.0 > 1.0 - STRETCH);
-            let whole = (exact - STRETCH)
-                .ceil()
-                .max(f64::floor(last_beat + 1e-6) + 1.0);
-            let beat = if lasts_a_beat { whole } else { exact };
-            if (beat - exact).abs() > 1e-6 {
-                let from = f64::max(beat - 1.0, last_beat);
-                let bpm = last.bpm * (beat - from) / (exact - from);
-                match timing.changes.last_mut() {
-                    Some(change) if change.beat == from => change.bpm = bpm,
-                    _ => timing.changes.push(TempoChange::new(from, bpm)),
-                }
-            }
-            let starts_bar = lasts_a_beat && line.starts_bar || line.meter != last.meter;
-            timing.changes.push(line.change(beat, starts_bar));
-            (last, last_beat) = (line, beat);
-        }
-        TempoMap::try_from(timing).map_err(|error| error.at("[TimingPoints]"))
+        grid::tempo_map(&self.red_lines).map_err(|error| error.at("[TimingPoints]"))
     }
 
     pub fn scroll_speeds(&self, chart: &Chart, tally: &mut Tally) -> Vec<ScrollSpeed> {
-        let tempos: Steps = self
-            .red_lines
-            .iter()
-            .map(|it| (it.time, it.stated_bpm))
-            .collect();
-        let relative = speeds::relative_by_time(&tempos, chart.duration());
-        let by_time = speeds::merge(&self.velocities, &relative, |a, b| a * b).into_iter();
-        speeds::for_chart(
-            by_time.map(|(time, speed)| (beat_at(&chart.tempo, time), speed)),
-            tally,
-        )
+        speeds::by_time_for_chart(&self.velocities, &self.red_lines, chart, tally)
     }
-}
-
-impl RedLine {
-    fn change(&self, beat: f64, starts_bar: bool) -> TempoChange {
-        TempoChange {
-            beats_per_bar: starts_bar.then_some(self.meter),
-            ..TempoChange::new(beat, self.bpm)
-        }
-    }
-}
-
-pub fn beat_at(tempo: &TempoMap, time: f64) -> f64 {
-    tidy(tempo.time_to_beat(time))
-}
-
-/// Drops the noise of division, so that 174 is not saved as 173.99999999999997.
-fn tidy(value: f64) -> f64 {
-    (value * 1e9).round() / 1e9 + 0.0
 }
 
 /// The points, and the tempos that rosu-map has brought within range, by the bits of their times.
@@ -190,10 +116,7 @@ fn parse(sections: &Sections, tally: &mut Tally) -> (ControlPoints, HashMap<u64,
         }
         let bpm = 60_000.0 / number(1).unwrap_or(1000.0).max(1e-9);
         if !TEMPO_RANGE.contains(&bpm) {
-            tally.add(
-                "tempos outside 1 to 10,000 BPM kept only as scroll speeds",
-                line,
-            );
+            tally.add(EXTREME_TEMPOS, line);
             extreme_tempos.insert(time.to_bits(), bpm);
         }
         if number(2).is_some_and(|meter| meter > f64::from(*METER_RANGE.end())) {

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::timing::TEMPO_RANGE;
 use super::{ARTIST_UNICODE, DRAIN_RATE, FACTS, TITLE_UNICODE, WIDTH};
 use crate::Invalid;
 use crate::chart::{Chart, Info, Note};
 use crate::format::bank::is_sound_cue;
+use crate::format::grid::TEMPO_RANGE;
 use crate::format::kinds::{FAKE, MINE};
 use crate::format::losses::{self, KIND_OR_DATA, sound_file};
 use crate::format::speeds::{self, Steps};

@@ -8,7 +8,7 @@ use crate::Invalid;
 use crate::chart::{Cue, Extra, Note, check_note_count};
 use crate::format::bank::{Bank, sound_cue};
 use crate::format::check_seconds;
-use crate::format::kinds::{FAKE, LIFT, MINE, ROLL, roll_hits};
+use crate::format::kinds::{FAKE, LIFT, MINE, MINES_LEFT_OUT, ROLL, roll_hits};
 use crate::format::tally::{Line, Tally};
 
 const FAKES: &str = "fakes left out";
@@ -183,7 +183,7 @@ impl Reader<'_> {
                 },
                 b'F' | b'M' if self.setting.kinds => self.add(head, row),
                 _ if is_fake => self.tally.add(FAKES, line),
-                b'M' => self.tally.add("mines left out", line),
+                b'M' => self.tally.add(MINES_LEFT_OUT, line),
                 _ => self.tally.add("unknown symbols left out", line),
             }
         }

@@ -5,7 +5,7 @@ use rhythm_core::chart::Chart;
 use rhythm_core::check::problems;
 use rhythm_core::format::{Format, ReadOptions, write_osu, write_ssc};
 
-use super::{OSU, SM, SSC, midi, pack, read};
+use super::{OSU, OTHER_GAMES, SM, SSC, funkin, guitar, midi, pack, read, try_open_among};
 
 const NUMBERS: [&str; 14] = [
     "0",
@@ -23,7 +23,7 @@ const NUMBERS: [&str; 14] = [
     "3.5",
     "86399",
 ];
-const PIECES: [&str; 18] = [
+const PIECES: [&str; 26] = [
     "\n",
     ",",
     ":",
@@ -42,7 +42,19 @@ const PIECES: [&str; 18] = [
     "#SCROLLS:1=0,2=-1;",
     "#NOTEDATA:;",
     "\n250.001,1,7\n",
+    "\n#DELAY -3\n",
+    "\n#MEASURE 1/64\n",
+    "\n#E\n",
+    "\n#ELSE\n",
+    "\n#00111:ZZ\n",
+    "\n[HardGHLGuitar]\n",
+    "\n- ",
+    "null,",
 ];
+
+fn cases() -> u64 {
+    std::env::var("RHYTHM_FUZZ_CASES").map_or(20_000, |it| it.parse().unwrap())
+}
 
 fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let at = rng.usize(..=bytes.len());
@@ -84,8 +96,14 @@ fn exercise(chart: &Chart) {
             .all(|it| it.lane < Some(chart.lanes()))
     );
     let osu = read(Format::Osu, write_osu(chart).unwrap().text);
-    assert_eq!(osu.charts[0].notes().len(), chart.notes().len());
-    assert!((osu.charts[0].duration() - chart.duration()).abs() < 0.001001);
+    if chart
+        .notes()
+        .iter()
+        .all(|note| note.kind() != "mine" && note.kind() != "fake")
+    {
+        assert_eq!(osu.charts[0].notes().len(), chart.notes().len());
+        assert!((osu.charts[0].duration() - chart.duration()).abs() < 0.001001);
+    }
     // A long chart is only slow to write, measure by empty measure.
     let is_short = chart
         .notes()
@@ -98,7 +116,7 @@ fn exercise(chart: &Chart) {
 
 #[test]
 fn a_damaged_file_gives_sound_charts_or_a_refusal() {
-    let cases = std::env::var("RHYTHM_FUZZ_CASES").map_or(20_000, |it| it.parse().unwrap());
+    let cases = cases();
     let samples = [
         (Format::Osu, OSU.into()),
         (Format::Sm, SM.into()),
@@ -109,13 +127,21 @@ fn a_damaged_file_gives_sound_charts_or_a_refusal() {
             pack::pack(&[("a.osu", OSU), ("stairs.ogg", "sound")]),
         ),
     ];
+    let others = OTHER_GAMES
+        .iter()
+        .map(|&(format, text)| (format, text.into()));
+    let samples: Vec<_> = samples.into_iter().chain(others).collect();
     let mut accepted = 0;
     for seed in 0..cases {
         let mut rng = Rng::with_seed(seed);
         let (format, mut bytes): (Format, Vec<u8>) = samples[rng.usize(..samples.len())].clone();
         (0..rng.u8(1..6)).for_each(|_| mutate(&mut bytes, &mut rng));
         let outcome = std::panic::catch_unwind(|| {
-            let song = format.read(&bytes, &ReadOptions::default());
+            let options = ReadOptions {
+                kinds: seed % 2 == 1,
+                ..ReadOptions::default()
+            };
+            let song = format.read(&bytes, &options);
             song.map(|song| song.charts.iter().for_each(exercise))
                 .is_ok()
         });
@@ -128,4 +154,30 @@ fn a_damaged_file_gives_sound_charts_or_a_refusal() {
         accepted > cases / 10 && accepted < cases,
         "{accepted} of {cases} were read"
     );
+}
+
+#[test]
+fn so_does_a_song_of_several_files() {
+    let songs: [[(&str, &[u8]); 2]; 2] = [
+        [
+            ("notes.mid", &guitar::notes_mid()),
+            ("song.ini", guitar::INI),
+        ],
+        [
+            ("a-chart.json", funkin::NEWER.as_bytes()),
+            ("a-metadata.json", funkin::METADATA.as_bytes()),
+        ],
+    ];
+    let mut accepted = 0;
+    for seed in 0..cases() / 20 {
+        let mut rng = Rng::with_seed(seed);
+        let mut files = songs[rng.usize(..2)].map(|(name, bytes)| (name, bytes.to_vec()));
+        mutate(&mut files[rng.usize(..2)].1, &mut rng);
+        let files = files.each_ref().map(|(name, bytes)| (*name, &bytes[..]));
+        if let Ok(song) = try_open_among(&files, &ReadOptions::default()) {
+            song.charts.iter().for_each(exercise);
+            accepted += 1;
+        }
+    }
+    assert!(accepted > cases() / 200, "only {accepted} were read");
 }

@@ -5,7 +5,7 @@ use rhythm_core::format::{MidiOptions, PitchMap, ReadOptions};
 use super::{assert_refused, played, read};
 
 /// A file with four ticks to a beat.
-fn file(tracks: &[&[u8]]) -> Vec<u8> {
+pub fn file(tracks: &[&[u8]]) -> Vec<u8> {
     let mut bytes = [
         b"MThd\0\0\0\x06\0\x01\0".as_slice(),
         &[tracks.len() as u8, 0, 4],
