@@ -3,6 +3,8 @@ extends RefCounted
 
 const MINE: StringName = &"mine"
 const FAKE: StringName = &"fake"
+## The kinds that nobody is meant to hit.
+const UNHIT: Array[StringName] = [MINE, FAKE, &"hurt"]
 const FAKE_COLOR: Color = Color(0.26, 0.25, 0.34)
 
 
@@ -16,15 +18,6 @@ static func list() -> Array[RhythmNoteKind]:
 	fake.color = FAKE_COLOR
 	var mine: RhythmNoteKind = _kind(MINE, RhythmNoteKind.BEHAVIOR_AVOID)
 	return [mine, fake, roll, _kind(&"lift", RhythmNoteKind.BEHAVIOR_LIFT)]
-
-
-## How many of a chart's notes are there to be hit.
-static func count_targets(chart: RhythmChart) -> int:
-	var count: int = 0
-	for note: int in chart.get_note_count():
-		if chart.get_note_kind(note) not in [MINE, FAKE]:
-			count += 1
-	return count
 
 
 static func _kind(kind_name: StringName, behavior: int) -> RhythmNoteKind:

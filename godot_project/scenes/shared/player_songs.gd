@@ -10,6 +10,8 @@ const PlayerSong := preload("player_song.gd")
 const Song := preload("song.gd")
 
 const FOLDER: String = PlayerSong.LIBRARY
+## The endings of the formats in which a song is a file for each difficulty.
+const PARTS: PackedStringArray = ["rchart", "osu", "qua", "bms", "bme", "bml", "pms", "json", "fnf"]
 ## A file's date is in whole seconds, so one that is newer than this could change unnoticed.
 const SETTLED_SECONDS: int = 2
 
@@ -113,8 +115,8 @@ func _read_all() -> Dictionary:
 		var contents: Dictionary = _read(path)
 		if contents.problem:
 			found.refusals.append(contents.problem.trim_prefix(FOLDER + "/"))
-		# An osu! song is a file for each difficulty, and a folder may hold several songs.
-		var is_part: bool = path.get_extension().to_lower() in ["osu", "rchart"]
+		# A folder may hold several songs.
+		var is_part: bool = path.get_extension().to_lower() in PARTS
 		for index: int in contents.charts.size():
 			var chart: Dictionary = contents.charts[index]
 			var key: Array = [path.get_base_dir() if is_part else path, chart.title, chart.audio]
