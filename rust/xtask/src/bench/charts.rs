@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use super::long_charts::LONG_CHARTS;
 use super::shared;
 use crate::Workspace;
 use crate::command::CommandExt;
@@ -23,8 +24,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         "Format  {:>7} notes  {:>7} notes  Ratio",
         NOTES[0], NOTES[1]
     );
-    type Maker = fn(usize) -> Vec<u8>;
-    for (extension, make) in [("sm", sm as Maker), ("osu", osu), ("mid", midi)] {
+    for (extension, make) in LONG_CHARTS {
         let time = |notes| {
             let path = folder.path().join(format!("long.{extension}"));
             fs::write(&path, make(notes))?;
@@ -88,47 +88,4 @@ fn install_peer(workspace: &Workspace) -> Result<PathBuf> {
         .args(PEER)
         .capture()?;
     Ok(python)
-}
-
-/// Sixteenth notes at about 240 BPM, with a change of tempo in each bar. So are the next two.
-fn sm(notes: usize) -> Vec<u8> {
-    let bars = notes / 16;
-    let tempos: Vec<String> = (0..bars)
-        .map(|bar| format!("{}={}", bar * 4, 240 + bar % 2))
-        .collect();
-    let rows = vec!["1000\n0100\n0010\n0001\n".repeat(4); bars].join(",\n");
-    format!(
-        "#BPMS:{};\n#NOTES:dance-single::Hard:9::\n{rows};",
-        tempos.join(",")
-    )
-    .into()
-}
-
-fn osu(notes: usize) -> Vec<u8> {
-    let point = |bar| format!("{},{},4,0,0,100,1,0\n", bar * 1000, 250 + bar % 2);
-    let note = |index| {
-        format!(
-            "{},192,{},1,0,0:0:0:0:\n",
-            index % 4 * 128,
-            index * 1000 / 16
-        )
-    };
-    let points: String = (0..notes / 16).map(point).collect();
-    let notes: String = (0..notes).map(note).collect();
-    format!("[General]\nMode:3\n[Difficulty]\nCircleSize:4\n[TimingPoints]\n{points}[HitObjects]\n{notes}").into()
-}
-
-fn midi(notes: usize) -> Vec<u8> {
-    let mut events = Vec::new();
-    for bar in 0..notes / 16 {
-        events.extend([0, 0xFF, 0x51, 3, 0x03, 0xD0 + (bar % 2) as u8, 0x90]);
-        events.extend((0..16).flat_map(|step| [0, 0x90, 60 + step % 4, 64, 1, 60 + step % 4, 0]));
-    }
-    let length = (events.len() as u32).to_be_bytes();
-    [
-        b"MThd\0\0\0\x06\0\0\0\x01\0\x04MTrk".as_slice(),
-        &length,
-        &events,
-    ]
-    .concat()
 }
