@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
-use rhythm_analysis::{Analysis, AudioFile, Difficulty, ReadingKind, Recipe, generate};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use rhythm_analysis::{Analysis, AudioFile, Difficulty, ReadingKind, Recipe, Style, generate};
 use rhythm_core::chart::{Chart, EXTENSION, Info, MAX_LANES, check_file_size};
 use rhythm_core::tempo::TempoMap;
 
@@ -42,6 +42,10 @@ pub struct Args {
     #[arg(short, long, value_name = "COUNT", default_value_t = 4)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_LANES as u64))]
     lanes: usize,
+    /// What the notes follow: the pulse of the whole mix (ring), or the tune, for lane games (keys)
+    #[arg(long, ignore_case = true, default_value = Style::default().name())]
+    #[arg(value_parser = PossibleValuesParser::new(Style::ALL.map(Style::name)).try_map(|name| name.parse::<Style>()))]
+    style: Style,
     /// Make every note a tap
     #[arg(long)]
     no_holds: bool,
@@ -131,6 +135,7 @@ fn write_charts(
     let mut charts = Vec::new();
     for (difficulty, path) in outputs {
         let recipe = Recipe {
+            style: args.style,
             holds: !args.no_holds,
             seed: args.seed as u64,
             ..Recipe::new(*difficulty, args.lanes)

@@ -39,6 +39,20 @@ fn a_chart_passes_the_check_and_is_replaced_only_when_asked() {
 }
 
 #[test]
+fn the_style_is_ring_unless_keys_is_asked_for() {
+    let folder = folder(&[("song.mp3", MP3)]);
+    let chart = |style: &str| {
+        let command = format!("generate song.mp3 -d master -o out.rchart --force{style}");
+        assert_eq!(rhythm(&folder, &command).status, Some(0));
+        read(&folder, "out.rchart")
+    };
+    assert_eq!(chart(" --style ring"), chart(""));
+    assert_ne!(chart(" --style Keys"), chart(""));
+    let wrong = rhythm(&folder, "generate song.mp3 --style drums");
+    assert!(wrong.err.contains("ring, keys"), "{}", wrong.err);
+}
+
+#[test]
 fn a_bad_song_among_several_is_named_and_the_rest_are_charted() {
     let quiet = wav(20);
     let folder = folder(&[
