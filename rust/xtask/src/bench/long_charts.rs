@@ -99,7 +99,7 @@ fn bms(notes: usize) -> Vec<u8> {
 
 fn funkin(notes: usize) -> Vec<u8> {
     let section = |bar: usize| {
-        let note = |step| [bar * 1000 + step * 1000 / 16, step % 8, 0];
+        let note = |step: usize| [bar * 1000 + step * 1000 / 16, step % 8, 0];
         let notes: Vec<_> = (0..16).map(note).collect();
         format!(
             r#"{{"changeBPM":true,"bpm":{},"sectionNotes":{notes:?}}}"#,
