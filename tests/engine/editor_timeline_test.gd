@@ -21,6 +21,18 @@ func test_eight_bars_of_each_example_are_charted_by_mouse_and_keys_alone():
 		choose("Save")
 
 
+func test_the_toolbars_icons_follow_a_change_of_theme():
+	var buttons = panel.find_children("*", "Button", true, false)
+	var button = buttons.filter(func(it): return it.get("icon_name"))[0]
+	var icon = PlaceholderTexture2D.new()
+	var other = Theme.new()
+	other.set_icon(button.icon_name, &"EditorIcons", icon)
+	panel.theme = other
+	await frames(2)
+	assert_equal(button.icon, icon)
+	panel.theme = null
+
+
 func test_cues_are_drawn_in_their_rows_and_go_with_the_notes():
 	var path = write_chart([[2, 0]])
 	var chart = load(path)

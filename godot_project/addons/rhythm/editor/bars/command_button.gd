@@ -18,7 +18,8 @@ func set_up(run: Callable) -> void:
 	var key: String = " (%s)" % OS.get_keycode_string(found[1]) if found[1] else ""
 	tooltip_text = ("%s%s\n%s" % [command, key, help]).strip_edges()
 	pressed.connect(run.bind(found))
-	theme_changed.connect(_take_icon)
+	# The signal comes while the old theme is still cached.
+	theme_changed.connect(_take_icon, CONNECT_DEFERRED)
 	_take_icon()
 
 

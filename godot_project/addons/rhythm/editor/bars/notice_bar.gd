@@ -13,7 +13,8 @@ var _desk: Desk
 func set_up(desk: Desk) -> void:
 	_desk = desk
 	desk.edited.connect(_refresh)
-	theme_changed.connect(_take_color)
+	# The signal comes while the old theme is still cached.
+	theme_changed.connect(_take_color, CONNECT_DEFERRED)
 	_take_color()
 
 
