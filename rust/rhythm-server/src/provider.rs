@@ -52,7 +52,10 @@ impl Provider {
         let public = settings.public_url.as_ref();
         let public = public.map_or(own_url, |url| url.as_str().trim_end_matches('/'));
         let secret = std::env::var("RHYTHM_OIDC_CLIENT_SECRET").ok();
-        #[allow(deprecated, reason = "sqlx uses ring too, and the alternative is slow to build")]
+        #[allow(
+            deprecated,
+            reason = "sqlx uses ring too, and the alternative is slow to build"
+        )]
         let ciphers = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers);
         let agent = ureq::Agent::config_builder()
