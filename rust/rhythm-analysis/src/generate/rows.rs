@@ -10,6 +10,8 @@ use super::step::SAME_PITCH;
 const LONGEST_HOLD_BEATS: f64 = 8.0;
 /// One hand does not play faster than this while the other holds.
 const ONE_HANDED_GAP: f64 = 0.17;
+/// A sound that weighs this much more than a held note takes the lead from it.
+const BACKING: f32 = 1.2;
 /// With this many seconds on either side, a pair is no harder to reach than any other.
 const ROOMY: f64 = 0.25;
 
@@ -34,8 +36,8 @@ impl Holding {
                 beats_worth_a_hand: 1.5,
             },
             Style::Keys => Self {
-                shortest: [0.3, 0.45],
-                share: 0.15,
+                shortest: [0.3, 0.33],
+                share: 0.2,
                 one_handed_share: 0.25,
                 beats_worth_a_hand: 0.0,
             },
@@ -130,7 +132,8 @@ fn hold_end(rows: &[Row], most_under: usize, tempo: &TempoMap, limits: &Limits) 
 
 /// Whether `other` only backs a note of the voice, and is not the next one.
 fn accompanies(other: &Sound, note: &Sound) -> bool {
-    other.weight < note.weight && (other.onset.pitch - note.onset.pitch).abs() >= SAME_PITCH
+    other.weight < BACKING * note.weight
+        && (other.onset.pitch - note.onset.pitch).abs() >= SAME_PITCH
 }
 
 /// Gives the heaviest sounds a note for each hand.

@@ -2,7 +2,7 @@
 
 use rhythm_core::tempo::TempoMap;
 
-use super::sounds::{self, Part, Sound, Stress};
+use super::sounds::{self, DISTINCT, Part, Sound, Stress};
 use crate::lead::LeadNote;
 use crate::snap::snap_all;
 use crate::{Analysis, GridOnset, Onset, stats};
@@ -12,20 +12,27 @@ const PLAYED: f32 = 0.58;
 /// A typical accent is the strongest in a span of these seconds, and beats this share of the others.
 const ACCENT_SPAN: f64 = 0.5;
 const ACCENT_RANK: f32 = 0.75;
+/// In slow music most spans have no note. The typical accent is still at least this share of the
+/// accent at this rank, or a waver in a long note would pass for one.
+const LEAST_ACCENT: f32 = 0.4;
+const TOP_RANK: f32 = 0.97;
 /// What a full attack is worth, beside a typical accent of the leading voice.
 const ATTACK_WORTH: f32 = 0.5;
 /// A note with no attack may be only a swell.
 const SWELL_WORTH: f32 = 0.8;
+/// What weighs less than this share of a held note, and is this near in pitch, is its vibrato.
+const WAVER: f32 = 0.5;
+const WAVER_SEMITONES: f32 = 1.0;
 /// Below this share of the song's loud passages, the ear makes up for the quiet.
-const QUIET: f32 = 0.25;
-/// What is heard in this bar alone, such as a fill, counts a little less than what each repeat has.
-const ONE_OFF_WORTH: f32 = 0.9;
+const QUIET: f32 = 0.4;
+/// What is heard in this bar alone, such as a fill, counts less than what each repeat has.
+const ONE_OFF_WORTH: f32 = 0.75;
 /// The repeats of a bar can raise a sound by this ratio at most, so that none is made up.
 const MOST_RAISED: f32 = 2.0;
 /// What the weakest quarter of the grid's lines weigh in a full mix.
 const CLUTTER: f32 = 0.25;
 /// What a quarter-beat is worth: after a rest, after a note, and between two notes.
-const RUN_WORTHS: [f32; 3] = [0.72, 0.9, 1.0];
+const RUN_WORTHS: [f32; 3] = [0.72, 0.9, 1.15];
 
 /// The voice on the grid of `tempo`. Master plays all of it, and nothing in its rests.
 pub fn hear(analysis: &Analysis, tempo: &TempoMap) -> Part {
@@ -33,6 +40,7 @@ pub fn hear(analysis: &Analysis, tempo: &TempoMap) -> Part {
     weigh(&mut sounds, analysis);
     share_among_repeats(&mut sounds);
     scale_to_master(&mut sounds);
+    mute_wavers(&mut sounds);
     favour_runs(&mut sounds);
     sounds.retain(|sound| sound.weight >= 1.0);
     Part::new(sounds.len() as f64, sounds)
@@ -83,7 +91,8 @@ fn typical_accent(sounds: &[Sound]) -> f32 {
     let span = |sound: &Sound| (sound.time / ACCENT_SPAN).floor();
     let heaviest = |span: &[Sound]| span.iter().map(|sound| sound.weight).fold(0.0, f32::max);
     let accents = sounds.chunk_by(|a, b| span(a) == span(b)).map(heaviest);
-    stats::quantile(accents, ACCENT_RANK).max(0.05)
+    let least = LEAST_ACCENT * stats::quantile(accents.clone(), TOP_RANK);
+    stats::quantile(accents, ACCENT_RANK).max(least).max(0.05)
 }
 
 /// A riff gets the same rhythm each time, whatever else sounds over it.
@@ -91,7 +100,8 @@ fn share_among_repeats(sounds: &mut [Sound]) {
     let usual = sounds::usual(sounds, |sound| sound.weight);
     for sound in sounds {
         let own = sound.weight;
-        sound.weight = usual[&sound.place].clamp(ONE_OFF_WORTH * own, MOST_RAISED * own);
+        let shared = usual[&sound.place].min(MOST_RAISED * own);
+        sound.weight = shared.max(ONE_OFF_WORTH * own);
     }
 }
 
@@ -107,6 +117,23 @@ fn scale_to_master(sounds: &mut [Sound]) {
             _ => clearness,
         };
         sound.weight *= heard / (PLAYED * accent);
+    }
+}
+
+/// Vibrato and tremolo rise again and again, and are still one note.
+fn mute_wavers(sounds: &mut [Sound]) {
+    let mut held: Option<Sound> = None;
+    for sound in sounds {
+        held = held.filter(|note| sound.time < note.time + f64::from(note.onset.sustain));
+        match held {
+            Some(note) if sound.weight < WAVER * note.weight => {
+                let is_near = (sound.onset.pitch - note.onset.pitch).abs() <= WAVER_SEMITONES;
+                if is_near && sound.onset.strength < DISTINCT {
+                    sound.weight = 0.0;
+                }
+            }
+            _ => held = Some(*sound),
+        }
     }
 }
 

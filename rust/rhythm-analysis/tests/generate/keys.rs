@@ -109,6 +109,18 @@ fn a_long_note_is_held_through_the_drums_until_it_ends() {
 }
 
 #[test]
+fn the_vibrato_of_a_slow_tune_adds_no_notes() {
+    let mut song = Song::new(90.0, 44.0);
+    let tune: Vec<f64> = (0..16).map(|bar| f64::from(4 * bar)).collect();
+    for (&beat, pitch) in tune.iter().zip([69, 72, 76, 74].into_iter().cycle()) {
+        song.sing(beat, 3.0, pitch, 0.02);
+    }
+    let chart = master(&song);
+    assert_eq!(beats(&chart), tune);
+    assert!(chart.notes().iter().any(|note| note.length == 3.0));
+}
+
+#[test]
 fn a_tune_in_thirds_is_followed_through_a_tempo_that_breathes() {
     // Swing in 3/4, and then 6/8.
     for (beats_per_bar, thirds) in [(3, &[0, 2][..]), (2, &[0, 1, 2])] {

@@ -9,6 +9,8 @@ use rhythm_core::synth::{self, Drum, Wave};
 use rhythm_core::tempo::TempoMap;
 
 const RATE: f64 = 22_050.0;
+/// In hertz.
+const VIBRATO: f64 = 5.5;
 
 pub struct Song {
     pub tempo: TempoMap,
@@ -49,11 +51,19 @@ impl Song {
 
     /// A tone that keeps its level for some `beats`.
     pub fn organ(&mut self, beat: f64, beats: f64, pitch: u32) {
-        let step = TAU * hertz(pitch) / RATE;
+        self.sing(beat, beats, pitch, 0.0);
+    }
+
+    /// The same with a vibrato, whose `depth` is a share of the frequency.
+    pub fn sing(&mut self, beat: f64, beats: f64, pitch: u32, depth: f64) {
+        let phase = |index: u32| {
+            let time = f64::from(index) / RATE;
+            hertz(pitch) * (TAU * time + depth / VIBRATO * (TAU * VIBRATO * time).sin())
+        };
         let seconds = self.tempo.beat_to_time(beat + beats) - self.tempo.beat_to_time(beat);
         let length = (seconds * RATE).round() as u32;
         let fade = |index: u32| (f64::from(length - index) / 400.0).min(1.0);
-        let organ = (0..length).map(|index| (f64::from(index) * step).sin() * fade(index));
+        let organ = (0..length).map(|index| phase(index).sin() * fade(index));
         let organ: Vec<f32> = organ.map(|sample| sample as f32).collect();
         self.add(beat, &organ, 0.5);
     }
