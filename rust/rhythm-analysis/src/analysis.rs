@@ -1,26 +1,34 @@
 //! What an analysis finds. Every time is in seconds from the song's first sample.
 
+use rhythm_core::Invalid;
 use rhythm_core::tempo::TempoMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Texture;
 use crate::audio_file::is_same_length;
 use crate::lead::Lead;
+use crate::{Odds, Texture, beat};
 
 /// The number of frequency bands: bass (to 150 Hz), low middle (to 600 Hz), middle (to 2.5 kHz)
 /// and treble.
 pub const BANDS: usize = 4;
+const MAX_PINS: usize = 2000;
 
 /// All that is known about a song.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Analysis {
     /// The length of the audio.
     pub duration: f64,
-    /// The beats, or `None` if there is no steady beat. Beat 0 begins the first bar that starts
+    /// The beats, or `None` in silence and noise. Beat 0 begins the first bar that starts
     /// inside the audio, so a pick-up has negative beats.
     pub timing: Option<TempoMap>,
-    /// How clearly the audio follows `timing`, from 0 to 1.
+    /// The mean confidence of the `stretches`.
     pub confidence: f32,
+    /// The confidence in each few bars, in order. Silence has none.
+    #[serde(default)]
+    pub stretches: Vec<Stretch>,
+    /// What the beats are fitted again from. An analysis stored as version 1 has none.
+    #[serde(default)]
+    pub odds: Odds,
     /// Other ways to count the beat, the likeliest first.
     pub alternatives: Vec<Reading>,
     /// Where sounds begin, in order, as measured. [`snap`](crate::snap) puts them on a grid.
@@ -60,6 +68,32 @@ impl Analysis {
         tempos[tempos.len() / 2]
     }
 
+    /// The same analysis with its beats fitted again, so that one falls at each of `beats` and a
+    /// bar begins at each of `bar_lines`. They are song times, and may be as rough as taps.
+    pub fn refitted(&self, beats: &[f64], bar_lines: &[f64]) -> Result<Self, Invalid> {
+        let count = beats.len() + bar_lines.len();
+        Invalid::unless_within("the number of pins", count, 0..=MAX_PINS)?;
+        for time in beats.iter().chain(bar_lines) {
+            Invalid::unless_within("a pin's time", *time, 0.0..=self.duration)?;
+        }
+        if count == 0 {
+            return Ok(self.clone());
+        }
+        if self.odds.is_empty() {
+            let cause = "an older version stored this analysis; delete it from the cache folder";
+            return Err(Invalid(cause.into()));
+        }
+        let pulse = beat::refit(self, beats, bar_lines).filter(|it| it.timing.is_some());
+        let pulse =
+            pulse.ok_or_else(|| Invalid("too few beats are pinned to fit the rest".into()))?;
+        Ok(Self {
+            confidence: pulse.confidence(),
+            timing: pulse.timing,
+            stretches: pulse.stretches,
+            ..self.clone()
+        })
+    }
+
     /// The time of every beat inside the audio.
     pub fn beats(&self) -> Vec<f64> {
         let Some(timing) = &self.timing else {
@@ -69,6 +103,24 @@ impl Analysis {
             .map(|beat| timing.beat_to_time(beat as f64))
             .take_while(|time| *time < self.duration)
             .collect()
+    }
+}
+
+/// A few bars, and how far their beats can be trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stretch {
+    /// When it begins.
+    pub start: f64,
+    /// When it ends.
+    pub end: f64,
+    /// The chance that its beats are right, if perhaps at half or twice the tempo.
+    pub confidence: f32,
+}
+
+impl Stretch {
+    /// Whether a person should listen to it.
+    pub fn is_doubtful(&self) -> bool {
+        self.confidence < 0.8
     }
 }
 

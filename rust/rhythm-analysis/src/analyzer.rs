@@ -22,6 +22,7 @@ pub struct Analyzer {
     samples_per_second: f64,
     samples: u64,
     extractor: Extractor,
+    listener: beat::Listener,
 }
 
 impl Analyzer {
@@ -35,6 +36,7 @@ impl Analyzer {
             samples_per_second: f64::from(sample_rate) * channels as f64,
             samples: 0,
             extractor: Extractor::new(sample_rate, channels),
+            listener: beat::Listener::new(),
         })
     }
 
@@ -48,7 +50,18 @@ impl Analyzer {
         for batch in samples.chunks(BATCH) {
             self.extractor.push(batch);
         }
+        let (tones, timbres) = self.extractor.frames();
+        self.listener.hear(tones, timbres);
         Ok(())
+    }
+
+    /// Ends the song, and gives what the network would hear, frame after frame, to train it on.
+    #[doc(hidden)]
+    pub fn into_cues(self) -> Vec<f32> {
+        let features = (self.extractor).finish(self.samples as f64 / self.samples_per_second);
+        let mut cues = beat::Cues::default();
+        let pieces = std::iter::from_fn(|| cues.next(&features.tones, &features.timbres, true));
+        pieces.flatten().flatten().collect()
     }
 
     /// Ends the song and finds its beat, which takes a small part of the whole time.
@@ -56,15 +69,27 @@ impl Analyzer {
         let duration = self.samples as f64 / self.samples_per_second;
         let features = self.extractor.finish(duration);
         let loudness = features.loudness();
-        let (tempogram, (onsets, texture)) = both(
-            || beat::Tempogram::new(&features.attacks),
-            || (onsets::find(&features, &loudness), Texture::of(&features)),
+        let ((odds, onsets), (tempogram, texture)) = both(
+            || {
+                (
+                    self.listener.finish(&features),
+                    onsets::find(&features, &loudness),
+                )
+            },
+            || {
+                (
+                    beat::Tempogram::new(&features.attacks),
+                    Texture::of(&features),
+                )
+            },
         );
-        let pulse = beat::find(&features, &tempogram, &onsets).unwrap_or_default();
+        let pulse = beat::find(&features, &tempogram, &onsets, &odds).unwrap_or_default();
         Analysis {
             duration,
+            confidence: pulse.confidence(),
             timing: pulse.timing,
-            confidence: pulse.confidence,
+            stretches: pulse.stretches,
+            odds,
             alternatives: pulse.alternatives,
             onsets,
             loudness,

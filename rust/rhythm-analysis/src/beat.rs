@@ -1,13 +1,24 @@
-//! Finds the beat: one exact tempo if one fits, and otherwise a map of steps and drifts.
+//! Finds the beat in two ways, and takes the one that suits the music.
+//!
+//! [`exact`] fits a grid to the onsets, which is right to the millisecond if the music keeps time.
+//! [`network`] hears beats as a listener does, and [`decode`] follows them wherever they go.
 
 mod accents;
-mod bars;
+mod confidence;
+mod cues;
+mod decode;
 mod envelope;
+mod exact;
 mod grid;
 mod groove;
 mod level;
 mod map;
+mod metre;
+mod network;
+mod odds;
+mod pairing;
 mod phase;
+mod pins;
 mod sections;
 mod steady;
 mod tempogram;
@@ -16,103 +27,206 @@ mod track;
 use rhythm_core::tempo::TempoMap;
 
 use crate::both::both;
-use crate::features::{Attack, Features};
-use crate::{Onset, Reading, ReadingKind};
+use crate::features::Features;
+use crate::{Analysis, Onset, Reading, ReadingKind, Stretch, stats};
 use accents::Accents;
+pub use cues::Cues;
+use exact::Recounting;
 use grid::Grid;
+pub use network::Listener;
+pub use odds::Odds;
+use pins::Pins;
 pub use tempogram::Tempogram;
 
-/// Less than this, in seconds or in onsets, cannot show a steady beat.
+/// Less than this, in seconds or in onsets, cannot show a beat.
 const SHORTEST: f64 = 3.0;
 const FEWEST_ONSETS: usize = 6;
-/// The least repetition of attacks that is a beat.
-const LEAST_CLARITY: f32 = 0.09;
-/// The least evidence for a grid, in all and for each onset. The best of the many grids tried on
-/// random onsets gets a little by luck.
-const LEAST_EVIDENCE: f32 = 16.0;
-const LEAST_EVIDENCE_EACH: f32 = 0.08;
-/// The evidence that a change of tempo must earn, and the share by which all must beat one tempo.
-const CHANGE_COST: f32 = 4.0;
-const STEADY_MARGIN: f32 = 0.08;
+/// In noise, the clearest quarter of the beats are less likely than this.
+const LEAST_CHANCE: f32 = 0.2;
+/// The sum of the beats' chances that a few knocks do not reach.
+const FEWEST_BEATS: f32 = 3.0;
+/// The worth of a grid for each onset, and the beats for each tempo, that mark a machine's time.
+const MACHINE_WORTH: f32 = 0.35;
+const MACHINE_RUN: usize = 40;
+/// What a second earns, in the decoder's log odds, for keeping the exact fit's choice of beat and
+/// off-beat, and for keeping a machine's tempo. Music for games is counted faster than a listener
+/// would, which the exact fit knows and the network does not.
+const PHASE_TRUST: f32 = 0.5;
+const LEVEL_TRUST: f32 = 4.0;
+/// What is added to the first for each of the exact fit's own log odds against the off-beat.
+const SURENESS_TRUST: f32 = 2.5;
+/// The heard beats replace a grid if they earn this much more in a second, times the grid's worth.
+const LEAD: f32 = 1.7;
+/// A heard beat moves onto an onset within this many seconds.
+const PULL: f64 = 0.025;
 
+/// What is found of a song's beat.
 #[derive(Default)]
 pub struct Pulse {
     pub timing: Option<TempoMap>,
-    pub confidence: f32,
+    pub stretches: Vec<Stretch>,
     pub alternatives: Vec<Reading>,
 }
 
-pub fn find(features: &Features, tempogram: &Tempogram, onsets: &[Onset]) -> Option<Pulse> {
+impl Pulse {
+    pub fn confidence(&self) -> f32 {
+        stats::mean(self.stretches.iter().map(|stretch| stretch.confidence))
+    }
+}
+
+/// Beats, and how they were come by.
+enum Fit {
+    /// An exact fit with few changes or none, which the onsets bear out.
+    Machine(Grid),
+    /// An exact fit that drifts, and that the network agrees with.
+    Steady(Grid),
+    /// As the network heard them.
+    Played(Grid),
+}
+
+pub fn find(
+    features: &Features,
+    tempogram: &Tempogram,
+    onsets: &[Onset],
+    odds: &Odds,
+) -> Option<Pulse> {
     if features.duration < SHORTEST || onsets.len() < FEWEST_ONSETS {
         return None;
     }
-    let (sections, clarity) = tempogram.sections(features.duration);
-    if clarity < LEAST_CLARITY {
-        return None;
-    }
-    let envelope = envelope::envelope(&features.attacks, Attack::rise);
-    let accents = Accents::new(features, onsets);
-    let song = 0.0..features.duration;
-
-    let (steady, changing) = both(
-        || {
-            let steady = steady::fit(&envelope, onsets, &song, tempogram.usual_period());
-            steady::rounded(level::settle(&steady, &accents, None), onsets)
-        },
-        || sections::follow(&envelope, &sections, &accents),
+    let (accents, pins) = (Accents::new(features, onsets), Pins::default());
+    let (exact, heard) = both(
+        || exact::find(features, tempogram, &accents),
+        || decode::beats(odds, &pins, features.duration),
     );
-    let grid = changing
-        .filter(|changing| is_worth_changes(changing, &steady, onsets))
-        .unwrap_or(steady);
+    let chance = |time: &f64| odds::chance(odds.near(*time).beat);
+    let is_clear = |grid: &Grid| {
+        let chances = || grid.times().iter().map(chance);
+        stats::quantile(chances(), 0.75) > LEAST_CHANCE && chances().sum::<f32>() > FEWEST_BEATS
+    };
+    let fit = match (exact, heard.filter(is_clear)) {
+        (Some(exact), Some(heard)) => reconciled(exact, &heard, &accents, odds),
+        (Some(exact), None) => Fit::Machine(exact),
+        (None, heard) => Fit::Played(on_their_sounds(&heard?, onsets)),
+    };
+    let mut pulse = fit.pulse(odds, onsets, &pins);
+    pulse.alternatives = alternatives(&fit, &accents, odds);
+    Some(pulse)
+}
 
-    let evidence = groove::evidence(&grid, onsets) - cost_of_changes(&grid);
-    let evidence_each = evidence / onsets.len() as f32;
-    if evidence < LEAST_EVIDENCE || evidence_each < LEAST_EVIDENCE_EACH {
-        return None;
+/// The beats of `analysis` fitted again, through the song times that a person has pinned.
+pub fn refit(analysis: &Analysis, beats: &[f64], bar_lines: &[f64]) -> Option<Pulse> {
+    let (odds, onsets) = (&analysis.odds, &analysis.onsets[..]);
+    let detected = Grid::new(analysis.beats());
+    let pins = Pins::new(beats, bar_lines, detected.as_ref());
+    let machine = detected.filter(|grid| is_machine(grid, onsets));
+    // A machine's tempo is seldom wrong, so pins most likely mean another way to count it.
+    let recounted = machine.as_ref().and_then(|grid| {
+        let ways = exact::recountings(grid, onsets).map(|way| way.grid);
+        let nearness = |other: &Grid| -(other.period() / grid.period()).ln().abs() as f32;
+        stats::best(ways.filter(|other| pins.suit(other)), nearness)
+    });
+    let fit = match recounted {
+        Some(grid) => Fit::Machine(grid),
+        None => {
+            let heard = on_their_sounds(&decode::beats(odds, &pins, analysis.duration)?, onsets);
+            let exact = |time| machine.as_ref().map_or(time, |grid| grid.nearest(time));
+            Fit::Played(heard.pulled(PULL, exact))
+        }
+    };
+    Some(fit.pulse(odds, onsets, &pins))
+}
+
+fn is_machine(grid: &Grid, onsets: &[Onset]) -> bool {
+    let changes = grid.corners(map::EXACT).len() - 2;
+    changes * MACHINE_RUN < grid.times().len()
+        && exact::worth(grid, onsets) > MACHINE_WORTH * onsets.len() as f32
+}
+
+/// `exact` as the network would count it, unless the `heard` beats are clearly better.
+fn reconciled(exact: Grid, heard: &Grid, accents: &Accents, odds: &Odds) -> Fit {
+    let onsets = accents.onsets_in(&(0.0..f64::MAX));
+    let sureness = phase::lead_over_off_beat(&exact, accents);
+    let worth = exact::worth(&exact, onsets) / onsets.len() as f32;
+    let is_machine = is_machine(&exact, onsets);
+    let score = |way: &Recounting| {
+        let keeps_beats = way.start.fract() == 0.0 && [0.5, 1.0, 2.0].contains(&way.step);
+        let keeps_tempo = way.step == 1.0;
+        decode::score(&way.grid, odds, &heard.span())
+            + (PHASE_TRUST + SURENESS_TRUST * sureness.max(0.0)) * worth * f32::from(keeps_beats)
+            + LEVEL_TRUST * f32::from(keeps_tempo && is_machine)
+    };
+    let best = stats::best(exact::recountings(&exact, onsets), score);
+    let to_beat = best.as_ref().map_or(f32::MIN, score) + LEAD * worth;
+    let grid = best.map_or(exact, |best| best.grid);
+    if is_machine {
+        Fit::Machine(grid)
+    } else if decode::score(heard, odds, &heard.span()) < to_beat {
+        Fit::Steady(grid)
+    } else {
+        Fit::Played(on_their_sounds(heard, onsets))
     }
-    let alternatives = alternatives(&grid, &accents);
-    let rivalry = alternatives.first().map_or(0.0, |best| best.likelihood);
-    let fit = (evidence_each / 0.5).min(clarity / 0.3).min(1.0);
-    Some(Pulse {
-        timing: Some(with_bars(&grid, &accents)?),
-        confidence: fit * (1.0 - 0.4 * rivalry),
-        alternatives,
+}
+
+fn on_their_sounds(heard: &Grid, onsets: &[Onset]) -> Grid {
+    heard.pulled(PULL, |time| {
+        let next = onsets.partition_point(|onset| onset.time < time);
+        let near = &onsets[next.saturating_sub(1)..onsets.len().min(next + 1)];
+        stats::best(near, |onset| -(onset.time - time).abs() as f32).map_or(time, |it| it.time)
     })
 }
 
-/// Whether `changing` explains the onsets enough better than `steady` to be worth its changes.
-fn is_worth_changes(changing: &Grid, steady: &Grid, onsets: &[Onset]) -> bool {
-    let to_beat = groove::evidence(steady, onsets);
-    groove::evidence(changing, onsets) - cost_of_changes(changing)
-        > to_beat + STEADY_MARGIN * to_beat.abs()
+impl Fit {
+    fn grid(&self) -> &Grid {
+        let (Self::Machine(grid) | Self::Steady(grid) | Self::Played(grid)) = self;
+        grid
+    }
+
+    /// The map of `grid`, which is its own or another reading of it.
+    fn map_of(&self, grid: &Grid, odds: &Odds, pins: &Pins) -> Option<TempoMap> {
+        let tolerance = if matches!(self, Self::Played(_)) {
+            map::PLAYED
+        } else {
+            map::EXACT
+        };
+        let metres = metre::find(grid, odds, matches!(self, Self::Machine(_)));
+        map::tempo_map(
+            grid,
+            &metre::pinned(&metres, &pins.bar_lines(grid)),
+            tolerance,
+        )
+    }
+
+    fn pulse(&self, odds: &Odds, onsets: &[Onset], pins: &Pins) -> Pulse {
+        Pulse {
+            timing: self.map_of(self.grid(), odds, pins),
+            stretches: confidence::stretches(odds, onsets, pins, self),
+            alternatives: Vec::new(),
+        }
+    }
 }
 
-fn cost_of_changes(grid: &Grid) -> f32 {
-    CHANGE_COST * (grid.corners(map::TOLERANCE).len() - 2) as f32
-}
-
-fn with_bars(grid: &Grid, accents: &Accents) -> Option<TempoMap> {
-    let beats_per_bar = bars::beats_per_bar(grid, accents);
-    let first = bars::first_of_bar(grid, accents, beats_per_bar as usize);
-    map::tempo_map(grid, first, beats_per_bar)
-}
-
-fn alternatives(grid: &Grid, accents: &Accents) -> Vec<Reading> {
+fn alternatives(fit: &Fit, accents: &Accents, odds: &Odds) -> Vec<Reading> {
+    let (grid, pins) = (fit.grid(), Pins::default());
+    let first_of_bar = metre::find(grid, odds, true)[0].first as f64;
     let chosen = level::plausibility(grid, accents);
     let others = [
-        (ReadingKind::Half, level::halved(grid, accents)),
+        (
+            ReadingKind::Half,
+            grid.recounted(first_of_bar, 2.0, &grid.span()),
+        ),
         (ReadingKind::Double, level::doubled(grid)),
         (ReadingKind::Shifted, grid.recounted(0.5, 1.0, &grid.span())),
     ];
+    let heard = |grid: &Grid| stats::mean(grid.times().iter().map(|time| odds.near(*time).beat));
     let mut readings: Vec<Reading> = (others.into_iter())
         .filter_map(|(kind, other)| {
             let lead = match kind {
-                ReadingKind::Shifted => 1.5 * phase::lead_over_off_beat(grid, accents),
+                ReadingKind::Shifted => heard(grid) - heard(&other),
                 _ => chosen - level::plausibility(&other, accents),
             };
             Some(Reading {
                 kind,
-                timing: with_bars(&other, accents)?,
+                timing: fit.map_of(&other, odds, &pins)?,
                 likelihood: (-lead).exp().min(1.0),
             })
         })

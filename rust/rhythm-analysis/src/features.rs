@@ -4,9 +4,11 @@ mod attacks;
 mod frames;
 mod mix;
 mod resample;
+mod timbre;
 mod tones;
 
 pub use attacks::{ATTACK_RATE, Attack};
+pub use timbre::{TIMBRE_BANDS, Timbre};
 pub use tones::{LOWEST_NOTE, NOTES, TONE_RATE, Tones};
 
 use crate::{Curve, Waveform, stats};
@@ -26,6 +28,8 @@ pub struct Features {
     pub attacks: Vec<Attack>,
     /// Frame `i` is at `i / TONE_RATE` seconds.
     pub tones: Vec<Tones>,
+    /// At the same times as `tones`.
+    pub timbres: Vec<Timbre>,
     pub waveform: Waveform,
 }
 
@@ -77,6 +81,11 @@ impl Extractor {
         self.awaiting_peak.drain(..used);
     }
 
+    /// The frames so far.
+    pub fn frames(&self) -> (&[Tones], &[Timbre]) {
+        (&self.tones.frames, &self.attacks.timbre.frames)
+    }
+
     pub fn finish(mut self, duration: f64) -> Features {
         // Silence pushes the last sound through the filters and the longest window.
         self.push(&self.to_mono.silence(0.1));
@@ -85,12 +94,15 @@ impl Extractor {
         let (mut attacks, mut tones) = (self.attacks.frames, self.tones.frames);
         attacks.truncate(within(ATTACK_RATE));
         tones.truncate(within(TONE_RATE));
+        let mut timbres = self.attacks.timbre.frames;
+        timbres.truncate(tones.len());
         self.peaks.truncate(within(rate));
         let peaks = self.peaks;
         Features {
             duration,
             attacks,
             tones,
+            timbres,
             waveform: Waveform { rate, peaks },
         }
     }

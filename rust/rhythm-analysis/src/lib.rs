@@ -23,9 +23,10 @@ mod stored;
 mod texture;
 mod worker;
 
-pub use analysis::{Analysis, BANDS, Curve, Onset, Reading, ReadingKind, Waveform};
+pub use analysis::{Analysis, BANDS, Curve, Onset, Reading, ReadingKind, Stretch, Waveform};
 pub use analyzer::{Analyzer, analyze, analyze_blocks};
 pub use audio_file::{AudioFile, Decoder, Playback, stepmania_lead_in};
+pub use beat::Odds;
 pub use error::{Error, MAX_SECONDS};
 pub use generate::{Difficulty, Recipe, Style, generate};
 pub use lead::Lead;

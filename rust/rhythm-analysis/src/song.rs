@@ -20,6 +20,8 @@ pub struct Song {
     pub file_name: String,
     /// 0 for the detected beat, and then each of the alternatives.
     pub reading: usize,
+    /// The analysis as it was before any beat was pinned, once one has been.
+    pub unpinned: Option<Analysis>,
 }
 
 /// What a chart keeps of its song's file.
@@ -75,6 +77,16 @@ impl Song {
         self.timing()?;
         let last = self.analysis.alternatives.len() as i64;
         self.reading = Invalid::unless_within("index", index, 0..=last)? as usize;
+        Ok(())
+    }
+
+    /// Fits the detected beat again through these pins, in place of any earlier ones.
+    pub fn pin(&mut self, beats: &[f64], bar_lines: &[f64]) -> Result<(), Invalid> {
+        let unpinned = self.unpinned.as_ref().unwrap_or(&self.analysis);
+        let refitted = unpinned.refitted(beats, bar_lines)?;
+        let replaced = std::mem::replace(&mut self.analysis, refitted);
+        self.unpinned.get_or_insert(replaced);
+        self.reading = 0;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Analysis, MAX_SECONDS};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct File<'a> {

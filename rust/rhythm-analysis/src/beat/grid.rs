@@ -41,6 +41,21 @@ impl Grid {
         index as f64 + (time - self.0[index]) / (self.0[index + 1] - self.0[index])
     }
 
+    /// The time of the beat nearest to `time`.
+    pub fn nearest(&self, time: f64) -> f64 {
+        self.time_at(self.beat_at(time).round())
+    }
+
+    /// Each beat moved to its `target`, if that is within `reach`, which is under half a beat.
+    pub fn pulled(&self, reach: f64, target: impl Fn(f64) -> f64) -> Self {
+        let pull = |&time: &f64| {
+            Some(target(time))
+                .filter(|to| (to - time).abs() < reach)
+                .unwrap_or(time)
+        };
+        Self(self.0.iter().map(pull).collect())
+    }
+
     /// A grid over `span` with a beat on this one's beat `from`, and every `step` beats from it.
     pub fn recounted(&self, from: f64, step: f64, span: &Range<f64>) -> Self {
         let first = ((self.beat_at(span.start) - from) / step).floor() as i64;

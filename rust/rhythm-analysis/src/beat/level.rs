@@ -2,7 +2,7 @@
 
 use super::accents::{self, Accents};
 use super::grid::Grid;
-use super::{bars, phase};
+use super::{pairing, phase};
 use crate::stats;
 
 /// The middle of the tempos that people give to game music, and their spread in octaves.
@@ -56,8 +56,8 @@ pub fn doubled(grid: &Grid) -> Grid {
 }
 
 /// Every second beat, counted from the first of a bar.
-pub fn halved(grid: &Grid, accents: &Accents) -> Grid {
-    let first = bars::first_of_bar(grid, accents, 4);
+fn halved(grid: &Grid, accents: &Accents) -> Grid {
+    let first = pairing::first_of_bar(grid, accents);
     grid.recounted(first as f64, 2.0, &grid.span())
 }
 
@@ -84,7 +84,7 @@ pub fn plausibility(grid: &Grid, accents: &Accents) -> f32 {
         0.9,
     );
     let finer = doubled(grid);
-    let unpaired = sameness(&finer, accents).max(bars::defies_pairing(&finer, accents).into());
+    let unpaired = sameness(&finer, accents).max(pairing::defies_pairing(&finer, accents).into());
 
     preference(grid.period())
         + BACKBEAT_WEIGHT * backbeat(grid, accents) * ramp(off_beats, 0.0, 0.3)

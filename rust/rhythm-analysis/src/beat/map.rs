@@ -3,21 +3,27 @@
 use rhythm_core::tempo::{TempoChange, TempoMap, Timing};
 
 use super::grid::Grid;
+use super::metre::Metre;
 use super::steady::SAME_FIT;
 
 /// How far, in seconds, a beat of the map may be from the one that was found.
-pub const TOLERANCE: f64 = 0.008;
+pub const EXACT: f64 = 0.008;
+/// The same where people play, whose notes of one chord are that far apart themselves.
+pub const PLAYED: f64 = 0.025;
 /// A first beat measured this little before the audio begins is on its first sample.
 const EARLIEST_BEAT: f64 = -0.02;
 const SWEEPS: usize = 4;
 
-/// `first_of_bar` is the place in `grid` of any beat that begins a bar.
-pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option<TempoMap> {
-    let bar = f64::from(beats_per_bar);
-    let bars_before = ((first_of_bar as f64 - grid.beat_at(EARLIEST_BEAT)) / bar).floor();
-    let zero = first_of_bar as f64 - bars_before * bar;
+/// The map of `grid`, whose beats it keeps to within `tolerance` seconds.
+pub fn tempo_map(grid: &Grid, metres: &[Metre], tolerance: f64) -> Option<TempoMap> {
+    let (first_of_bar, bar) = (metres[0].first as f64, f64::from(metres[0].beats));
+    let bars_before = ((first_of_bar - grid.beat_at(EARLIEST_BEAT)) / bar).floor();
+    let zero = first_of_bar - bars_before * bar;
+    if metres.get(1).is_some_and(|next| next.first as f64 <= zero) {
+        return tempo_map(grid, &metres[1..], tolerance);
+    }
 
-    let corners = grid.corners(TOLERANCE);
+    let corners = grid.corners(tolerance);
     let beats = corners.iter().map(|at| *at as f64 - zero);
     let mut knots: Vec<(f64, f64)> = beats.zip(balanced(grid.times(), &corners)).collect();
     merge_steps_inside_beats(&mut knots);
@@ -43,14 +49,26 @@ pub fn tempo_map(grid: &Grid, first_of_bar: usize, beats_per_bar: u32) -> Option
         changes.push(TempoChange::new(pair[0].0, bpm));
         time += 60.0 * beats / bpm;
     }
-    changes[0].beats_per_bar = (beats_per_bar != 4).then_some(beats_per_bar);
     changes.dedup_by(|later, earlier| later.bpm == earlier.bpm);
+    changes[0].beats_per_bar = Some(metres[0].beats).filter(|beats| *beats != 4);
+    for metre in &metres[1..] {
+        begin_metre(&mut changes, metre.first as f64 - zero, metre.beats);
+    }
     let timing = Timing {
         first_beat,
         changes,
         ..Timing::default()
     };
     timing.try_into().ok()
+}
+
+fn begin_metre(changes: &mut Vec<TempoChange>, beat: f64, beats_per_bar: u32) {
+    let mut at = changes.partition_point(|it| it.beat <= beat).max(1) - 1;
+    if changes[at].beat < beat {
+        changes.insert(at + 1, TempoChange::new(beat, changes[at].bpm));
+        at += 1;
+    }
+    changes[at].beats_per_bar = Some(beats_per_bar);
 }
 
 /// Times for the corners that put the lines through the middle of the beats between them, where

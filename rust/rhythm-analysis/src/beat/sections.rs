@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::accents::Accents;
+use super::exact::{STEADY_MARGIN, is_worth_changes};
 use super::grid::Grid;
 use super::groove::{Groove, evidence};
-use super::map::TOLERANCE;
+use super::map::EXACT;
 use super::tempogram::Section;
-use super::{STEADY_MARGIN, is_worth_changes, level, steady, track};
+use super::{level, steady, track};
 use crate::{Onset, stats};
 
 /// A stretch needs this many seconds and onsets for its beat to be told.
@@ -45,7 +46,7 @@ pub fn follow(envelope: &[f32], sections: &[Section], accents: &Accents) -> Opti
             }
         }
     }
-    if parts.len() == 1 && parts[0].1.corners(TOLERANCE).len() == 2 {
+    if parts.len() == 1 && parts[0].1.corners(EXACT).len() == 2 {
         return None;
     }
     // The longest stretch is the surest of its tempo, so the others take their lead from it.
@@ -88,7 +89,7 @@ fn as_small_steps(
     span: &Range<f64>,
     accents: &Accents,
 ) -> Option<Vec<Part>> {
-    let corners = tracked.corners(2.0 * TOLERANCE);
+    let corners = tracked.corners(2.0 * EXACT);
     let time = |beat: usize| tracked.times()[beat];
     let runs: Vec<&[usize]> = (corners.windows(2))
         .filter(|run| time(run[1]) - time(run[0]) > SHORTEST_RUN)

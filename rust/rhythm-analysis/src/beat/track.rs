@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::cost_of_changes;
 use super::envelope::frames;
+use super::exact;
 use super::grid::Grid;
-use super::groove::{self, Groove};
+use super::groove::Groove;
 use super::tempogram::Section;
 use crate::features::ATTACK_RATE;
 use crate::stats::Line;
@@ -43,7 +43,7 @@ pub fn follow(
                 .collect(),
         )
     });
-    let worth = |grid: &Grid| groove::evidence(grid, onsets) - cost_of_changes(grid);
+    let worth = |grid: &Grid| exact::worth(grid, onsets);
     let rough = stats::best(
         grids.filter_map(|grid| smoothed(&grid, onsets, SMOOTHINGS[0])),
         worth,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::RATE;
 use super::frames::{BINS, HOP, Spectra, rough_log2};
+use super::timbre::TimbreMeter;
 use crate::BANDS;
 use crate::stats::greater;
 
@@ -13,7 +14,7 @@ pub const ATTACK_RATE: f64 = RATE / HOP as f64;
 /// Bins of 43 Hz stand alone up to here, so that a new note shows. Above, they are grouped.
 const SINGLE_BINS: usize = 64;
 const GROUP: usize = 8;
-const CELLS: usize = SINGLE_BINS + (BINS - SINGLE_BINS) / GROUP;
+pub const CELLS: usize = SINGLE_BINS + (BINS - SINGLE_BINS) / GROUP;
 const BAND_CELLS: [Range<usize>; BANDS] = [1..4, 4..14, 14..58, 58..CELLS];
 /// What is this far below the recent peak power is masked. Being relative, it suits any volume.
 const MASKED: f32 = 3e-5;
@@ -43,6 +44,7 @@ pub struct AttackMeter {
     history: [[f32; CELLS]; 4],
     peak: f32,
     pub frames: Vec<Attack>,
+    pub timbre: TimbreMeter,
 }
 
 impl AttackMeter {
@@ -52,6 +54,7 @@ impl AttackMeter {
             history: [[0.0; CELLS]; 4],
             peak: 0.0,
             frames: Vec::new(),
+            timbre: TimbreMeter::new(),
         }
     }
 
@@ -76,6 +79,7 @@ impl AttackMeter {
                 let rise = rough_log2(cells[cell] + floor) - rough_log2(before + floor);
                 rises[cell] = greater(rise, 0.0);
             }
+            self.timbre.add(&cells, &rises);
             let sums = band_sums(&rises);
             let flux = std::array::from_fn(|band| sums[band] / BAND_CELLS[band].len() as f32);
             self.history[now % 4] = cells;

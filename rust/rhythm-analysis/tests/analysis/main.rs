@@ -3,5 +3,6 @@
 mod answers;
 mod band;
 mod decoding;
+mod played;
 mod sounds;
 mod tempo;

@@ -6,6 +6,7 @@ use crate::limits::random_song;
 use crate::{chart, chart_by, keys};
 
 const VERSION_1: &str = include_str!("version_1.ranalysis");
+const VERSION_2: &str = include_str!("version_2.ranalysis");
 
 #[test]
 fn a_saved_analysis_is_read_back_exactly() {
@@ -27,9 +28,21 @@ fn a_file_of_version_1_still_gives_a_chart() {
 }
 
 #[test]
+fn only_a_file_of_version_2_can_be_fitted_again() {
+    let [old, new] = [VERSION_1, VERSION_2].map(|it| Analysis::from_json(it.as_bytes()).unwrap());
+    assert!(new.stretches[0].is_doubtful());
+    assert_eq!(
+        new.refitted(&[0.25, 0.65, 1.05], &[]).unwrap().bpm(),
+        Some(150.0)
+    );
+    let refusal = old.refitted(&[0.25], &[]).unwrap_err();
+    assert!(refusal.0.contains("an older version"), "{refusal}");
+}
+
+#[test]
 fn a_newer_or_damaged_file_is_refused() {
     for (old, new, cause) in [
-        ("\"version\": 1", "\"version\": 2", "version 2 is newer"),
+        ("\"version\": 1", "\"version\": 3", "version 3 is newer"),
         (
             "\"duration\": 1.5",
             "\"duration\": 1e99",

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use rhythm_analysis::{Analysis, ReadingKind, snap};
+use rhythm_analysis::{Analysis, ReadingKind, Stretch, snap};
 use rhythm_core::tempo::{TempoChange, TempoMap};
 use serde::Serialize;
 
@@ -19,6 +19,7 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'static str>,
     confidence: f64,
+    stretches: Vec<Stretch>,
     #[serde(flatten)]
     timing: Option<Timing>,
     alternatives: Vec<Alternative>,
@@ -71,12 +72,18 @@ impl Report {
             bpm: analysis.bpm_by(&reading.timing),
             timing: Timing::new(&reading.timing),
         });
+        let stretches = analysis.stretches.iter().map(|stretch| Stretch {
+            start: seconds(stretch.start),
+            end: seconds(stretch.end),
+            confidence: (stretch.confidence * 100.0).round() / 100.0,
+        });
         Self {
             file: song.display().to_string(),
             duration: seconds(analysis.duration),
             bpm: analysis.bpm(),
             message: analysis.timing.is_none().then_some(NO_BEAT),
             confidence: share(analysis.confidence),
+            stretches: stretches.collect(),
             timing: analysis.timing.as_ref().map(Timing::new),
             alternatives: alternatives.collect(),
             beats: analysis.beats().into_iter().map(seconds).collect(),
@@ -117,7 +124,25 @@ impl fmt::Display for Report {
             to_milliseconds(timing.first_beat),
             timing.beats_per_bar
         )?;
+        for change in &timing.tempo[1..] {
+            if let Some(beats) = change.beats_per_bar {
+                writeln!(
+                    out,
+                    "              {beats} beats to a bar from beat {}",
+                    change.beat
+                )?;
+            }
+        }
         writeln!(out, "  confidence  {:.2}", self.confidence)?;
+        let alike = |a: &Stretch, b: &Stretch| a.is_doubtful() == b.is_doubtful();
+        for run in self
+            .stretches
+            .chunk_by(alike)
+            .filter(|run| run[0].is_doubtful())
+        {
+            let (start, end) = (run[0].start, run[run.len() - 1].end);
+            writeln!(out, "  doubtful    {start:.1} to {end:.1} s")?;
+        }
         for other in &self.alternatives {
             let kind = other.kind.name();
             let (bpm, first, likelihood) = (

@@ -1,4 +1,4 @@
-//! How many beats a bar has, and which is its first.
+//! Whether beats go in pairs, and which begins one: what halving a tempo depends on.
 
 use super::accents::{self, Accents};
 use super::grid::Grid;
@@ -6,21 +6,13 @@ use crate::stats;
 
 /// Bars of three must repeat this much better than bars of four, which are far more common.
 const TRIPLE_HANDICAP: f32 = 0.03;
+const BAR: usize = 4;
 /// The weight of each of nine kinds of change.
 const CHANGE_WEIGHT: f32 = 0.25;
 const BASS_DRUM_WEIGHT: f32 = 0.7;
 const SNARE_WEIGHT: f32 = 0.3;
 /// Songs mostly begin on a first beat, which settles it when the music does not.
 const OPENING_WEIGHT: f32 = 0.15;
-
-/// 3 or 4, by the distance at which the beats' sounds come round again.
-pub fn beats_per_bar(grid: &Grid, accents: &Accents) -> u32 {
-    if lead_of(grid, accents, [3, 6, 9]) > TRIPLE_HANDICAP {
-        3
-    } else {
-        4
-    }
-}
 
 /// Whether odd numbers of threes come round again, so that the beats cannot be counted in twos.
 pub fn defies_pairing(grid: &Grid, accents: &Accents) -> bool {
@@ -47,18 +39,18 @@ fn lead_of(grid: &Grid, accents: &Accents, lags: [usize; 3]) -> f32 {
     repetition(lags) - repetition([4, 8, 16])
 }
 
-/// The place in `grid`, below `beats_per_bar`, of a beat that begins a bar: where the harmony
+/// The place in `grid`, below four, of a beat that begins a bar of four: where the harmony
 /// changes and the bass drum plays, and the snare does not.
-pub fn first_of_bar(grid: &Grid, accents: &Accents, beats_per_bar: usize) -> usize {
-    let mut scores = vec![0.0; beats_per_bar];
+pub fn first_of_bar(grid: &Grid, accents: &Accents) -> usize {
+    let mut scores = vec![0.0; BAR];
     let mut vote = |values: Vec<f32>, least: f32, weight: f32| {
         let total = values.iter().sum::<f32>() + least * values.len() as f32 + f32::MIN_POSITIVE;
         for (beat, value) in values.iter().enumerate() {
-            scores[beat % beats_per_bar] += weight * value / total;
+            scores[beat % BAR] += weight * value / total;
         }
     };
     let tones = accents.tones_in_beats(grid);
-    for reach in [2, beats_per_bar, 2 * beats_per_bar] {
+    for reach in [2, BAR, 2 * BAR] {
         for changes in accents::changes(&tones, reach) {
             let peaks = (0..changes.len()).map(|beat| {
                 let near = &changes[beat.saturating_sub(1)..changes.len().min(beat + 2)];
@@ -83,9 +75,9 @@ pub fn first_of_bar(grid: &Grid, accents: &Accents, beats_per_bar: usize) -> usi
         .iter()
         .position(|time| accents.strength(*time) > 0.1)
     {
-        scores[opening % beats_per_bar] += OPENING_WEIGHT;
+        scores[opening % BAR] += OPENING_WEIGHT;
     }
-    stats::best(0..beats_per_bar, |beat| scores[*beat]).unwrap_or(0)
+    stats::best(0..BAR, |beat| scores[*beat]).unwrap_or(0)
 }
 
 /// Near 0 for values that hardly vary, whose pattern would be noise.
