@@ -210,6 +210,34 @@ func test_the_seed_holds_and_a_range_shape_the_chart():
 	assert_equal(analyzer.generate("easy", 33), null)
 
 
+func test_the_style_is_ring_until_keys_is_chosen():
+	await _analyze(RECORDING)
+	assert_equal(analyzer.style, "ring")
+	var ring = _notes(analyzer.generate("master", 4))
+	analyzer.style = "keys"
+	var keys = analyzer.generate("master", 4)
+	assert_true(keys.get_note_count() > 100 and _notes(keys) != ring)
+	assert_equal(_notes(analyzer.generate_for(keys, "master")), _notes(keys))
+	analyzer.style = "drums"
+	expect_error('style must be ring or keys, not "drums"')
+	assert_equal(analyzer.generate("master", 4), null)
+
+
+func test_a_cached_analysis_without_the_voice_serves_ring_and_is_made_again_for_keys():
+	analyzer.cache_folder = "user://cache/voiceless"
+	await _analyze(ticks + ".flac")
+	var kept = "user://cache/voiceless/%s.ranalysis" % analyzer.get_song_id()
+	var whole = FileAccess.get_file_as_string(kept)
+	var older = RegEx.create_from_string('"lead":\\{.*?\\},').sub(whole, "")
+	assert_true(older.length() < whole.length())
+	_write(kept, older.to_utf8_buffer())
+	await _analyze(ticks + ".flac")
+	assert_true(FileAccess.get_file_as_string(kept) == older)
+	analyzer.style = "keys"
+	await _analyze(ticks + ".flac")
+	assert_true(FileAccess.get_file_as_string(kept) == whole)
+
+
 func test_a_song_in_the_cache_is_not_analysed_again_under_any_name():
 	analyzer.cache_folder = "user://cache/songs"
 	for source in [ticks + ".flac", _clicks(22050)]:

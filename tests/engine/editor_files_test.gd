@@ -47,7 +47,13 @@ func test_a_song_becomes_a_generated_chart_and_a_range_is_generated_again():
 	var before = [chart.get_note_count(), outside.call()]
 	desk.move_to(96)
 	desk.select_range(96, 104)
+	assert_equal(desk.song.analyzer.style, "keys")
+	choose("Ring Style: Follow the Pulse")
 	choose("Generate Master")
+	var ring = rows_of(chart)
+	choose("Keys Style: Follow the Tune")
+	choose("Generate Master")
+	assert_true(rows_of(chart) != ring)
 	assert_true(chart.get_note_count() > before[0])
 	assert_equal(outside.call(), before[1])
 	type([KEY_G])

@@ -7,10 +7,11 @@ mod stream;
 
 use godot::classes::{AudioStream, Engine};
 use godot::prelude::*;
-use rhythm_analysis::{Song, Worker};
+use rhythm_analysis::{Song, Style, Worker};
 use rhythm_core::Invalid;
 
 use crate::report::{self, OrReport};
+use cache::Cache;
 use request::{Kept, Playable, Request};
 
 /// So many analyses in a row, each started as the one before is cancelled, would never end.
@@ -43,6 +44,11 @@ pub struct RhythmAnalyzer {
     /// that is found there is not analysed again. Its files may be deleted at any time.
     #[var]
     cache_folder: GString,
+    /// What generated charts follow. `"ring"` is the pulse of the whole mix, for two hands in turn.
+    /// `"keys"` is the leading voice with its runs, rests and long notes, for lane games.
+    #[var]
+    #[init(val = Style::default().name().into())]
+    style: GString,
     /// Whether generated charts have holds, on sustained sounds.
     #[var]
     #[init(val = true)]
@@ -156,14 +162,17 @@ impl RhythmAnalyzer {
         }
         {
             let mut analyzer = this.bind_mut();
-            let cache_folder = analyzer.cache_folder.to_string();
+            let cache = Cache {
+                folder: analyzer.cache_folder.to_string(),
+                needs_lead: analyzer.style.to_string().parse() == Ok(Style::Keys),
+            };
             analyzer.kept = Kept::default();
             let request = request.map(|(request, kept)| {
                 analyzer.kept = kept;
                 request
             });
             analyzer.worker = Some(Worker::start(move |progress| {
-                request?.carry_out(&cache_folder, progress)
+                request?.carry_out(&cache, progress)
             }));
             analyzer.announced_progress = 0.0;
             analyzer.song = None;

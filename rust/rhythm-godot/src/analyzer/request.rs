@@ -9,7 +9,7 @@ use rhythm_core::Invalid;
 use rhythm_core::files::Files;
 use rhythm_core::files::names::is_audio;
 
-use super::cache;
+use super::cache::{self, Cache};
 use super::stream::{Blocks, Feed, StockStream};
 use crate::chart::audio;
 use crate::chart::location::{self, GameFiles};
@@ -95,11 +95,11 @@ impl Request {
 
     pub fn carry_out(
         self,
-        cache_folder: &str,
+        cache: &Cache,
         progress: &Progress,
     ) -> Result<(Song, Option<Playable>), Invalid> {
         let mut song = Song::new(&self.path, file_name(&self.path));
-        match self.analyze(&mut song, cache_folder, progress) {
+        match self.analyze(&mut song, cache, progress) {
             Ok(audio) => Ok((song, audio)),
             Err(error) => Err(Song::refusal(&song.file_name, error)),
         }
@@ -109,7 +109,7 @@ impl Request {
     fn analyze(
         self,
         song: &mut Song,
-        cache_folder: &str,
+        cache: &Cache,
         progress: &Progress,
     ) -> Result<Option<Playable>, Error> {
         let (hashing, analysing) = (progress.stage(0.0..0.05), progress.stage(0.05..0.95));
@@ -118,7 +118,7 @@ impl Request {
                 song.id = cache::id(file.bytes(), file.size(), &hashing)?;
             }
             let analyze = || analyze(file, |share| analysing.report(share));
-            song.analysis = cache::get_or(cache_folder, &song.id, file.seconds(), analyze)?;
+            song.analysis = cache.get_or(&song.id, file.seconds(), analyze)?;
             Ok::<_, Error>(())
         };
         match self.input {
@@ -144,7 +144,7 @@ impl Request {
                     return Ok(Some(Playable { stream, packed }));
                 }
                 let (seconds, analyze) = (copy.stream.get_length(), || copy.analyze(&analysing));
-                song.analysis = cache::get_or(cache_folder, &song.id, seconds, analyze)?;
+                song.analysis = cache.get_or(&song.id, seconds, analyze)?;
             }
         }
         Ok(None)

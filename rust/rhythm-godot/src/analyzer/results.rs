@@ -46,10 +46,41 @@ impl RhythmAnalyzer {
         self.read(|song| song.timing().map_or(0.0, |it| song.analysis.bpm_by(it)))
     }
 
-    /// How clearly the song follows the beat that was detected, from 0 to 1.
+    /// The share of the song in which the detected beats can be expected to be right, from 0 to 1.
+    /// Half or twice the tempo counts as right.
     #[func]
     fn get_confidence(&self) -> f64 {
         self.read(|song| song.analysis.confidence.into())
+    }
+
+    /// The same for each few bars of the song, in order. Each has `start` and `end` in song time,
+    /// `confidence`, and `is_doubtful`, which says that a person should listen to it.
+    #[func]
+    fn get_stretches(&self) -> Array<VarDictionary> {
+        self.read(|song| {
+            let described = song.analysis.stretches.iter().map(|stretch| {
+                vdict! {
+                    "start" => stretch.start,
+                    "end" => stretch.end,
+                    "confidence" => stretch.confidence,
+                    "is_doubtful" => stretch.is_doubtful(),
+                }
+            });
+            described.collect()
+        })
+    }
+
+    /// Fits the detected beat again, so that a beat falls at each of `beats` and a bar begins at
+    /// each of `bar_lines`. They are song times, and may be as rough as taps. Three or more in a
+    /// row also set the tempo. Each call replaces the pins of the last, and empty arrays take them
+    /// away. Returns why it cannot be done, or nothing.
+    #[func]
+    fn pin_beats(&mut self, beats: PackedFloat64Array, bar_lines: PackedFloat64Array) -> GString {
+        let pinned = match &mut self.song {
+            Some(song) => song.pin(beats.as_slice(), bar_lines.as_slice()),
+            None => Err(Invalid("no song has been analysed".into())),
+        };
+        pinned.err().map_or_else(GString::new, |it| (&it.0).into())
     }
 
     /// The ways to count the beat: the detected one, then the others from the likeliest down. Each
@@ -112,9 +143,9 @@ impl RhythmAnalyzer {
         })
     }
 
-    /// A chart of the whole song, ready to play, by [member use_holds] and [member chart_seed].
-    /// `difficulty` is `"easy"`, `"basic"`, `"advanced"`, `"expert"` or `"master"`. It takes a few
-    /// milliseconds, and is `null` with an error if there is no beat.
+    /// A chart of the whole song, ready to play, by [member style], [member use_holds] and
+    /// [member chart_seed]. `difficulty` is `"easy"`, `"basic"`, `"advanced"`, `"expert"` or
+    /// `"master"`. It takes a few milliseconds, and is `null` with an error if there is no beat.
     ///
     /// If Godot cannot load the song's file, as with FLAC or AAC, saving the chart as an `.rchart`
     /// writes the song beside it as a WAV file. A long song is copied as it is.
@@ -165,6 +196,7 @@ impl RhythmAnalyzer {
 
     fn recipe(&self, difficulty: &GString, lanes: usize) -> Result<Recipe, Invalid> {
         Ok(Recipe {
+            style: self.style.to_string().parse()?,
             holds: self.use_holds,
             seed: self.chart_seed as u64,
             ..Recipe::new(difficulty.to_string().parse()?, lanes)

@@ -62,6 +62,9 @@ func _refresh_menu(menu: PopupMenu, commands: Array) -> void:
 		elif command and command[2] == &"keep_times":
 			menu.set_item_as_radio_checkable(index, true)
 			menu.set_item_checked(index, command[3] == _desk.keeps_times)
+		elif command and command[2] == &"use_style":
+			menu.set_item_as_radio_checkable(index, true)
+			menu.set_item_checked(index, command[3] == _desk.song.analyzer.style)
 
 
 func _show_difficulties() -> void:

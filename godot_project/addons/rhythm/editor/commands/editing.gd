@@ -115,6 +115,11 @@ func generate_again() -> void:
 	generate(_last_level if _last_level else likely)
 
 
+## Sets [member RhythmAnalyzer.style] for what is generated from now on.
+func use_style(style: String) -> void:
+	_desk.song.analyzer.style = style
+
+
 func _get_beats_to_fill() -> PackedFloat64Array:
 	return _desk.get_range() if _desk.has_range() else PackedFloat64Array([-Desk.FAR, Desk.FAR])
 
