@@ -58,6 +58,19 @@ func test_the_generating_page():
 	assert_true("absent.ogg" in label.text)
 
 
+func test_the_analysis_page():
+	var analyzer = RhythmAnalyzer.new()
+	analyzer.analyze_file(SONG)
+	await analyzer.finished
+	player.name = "ChartPlayer"
+	var level = add(
+		compile("extends Node\nfunc run(analyzer):\n" + blocks_of("analysis")[0].indent("\t")).new()
+	)
+	player.reparent(level)
+	level.run(analyzer)
+	assert_true(player.get_note_count() > 20)
+
+
 func test_the_importing_page():
 	Samples.write("user://duel.json", Samples.text("stairs-hard.json"))
 	player.chart = RhythmChartFile.open("user://duel.json").get_charts()[0]
@@ -76,6 +89,17 @@ func test_the_rhythm_histogram_page():
 	judge.press_at(0, 1.02)
 	judge.advance_to(3.0)
 	assert_equal(histogram.errors, [0.02])
+
+
+func test_the_rhythm_leaderboard_page():
+	use_notes([[0.1, 0]])
+	player.lead_time = 0.1
+	judge.press_at(0, 0.1)
+	var board = addon_scene("leaderboard")
+	var level = level_of("classes/RhythmLeaderboard", {board.name: board})
+	board.race_requested.emit(judge.get_replay(), {})
+	await until(func(): return level._ghost.score == 300)
+	assert_equal(judge.score, 0)
 
 
 func test_the_rhythm_profile_page():

@@ -101,7 +101,19 @@ func test_the_song_list_page():
 	judge.press_at(0, 0.0)
 	judge.advance_to(60.0)
 	assert_true(list.visible and list.get_item_text(index).ends_with("Best: 300"))
-	DirAccess.remove_absolute("user://profile.json")
+
+
+## With no url, nothing is sent. The server has tests of its own.
+func test_the_online_page():
+	use_notes([[1, 0]])
+	var online = RhythmOnline.new()
+	var board = addon_scene("leaderboard")
+	board.online = online
+	board.hide()
+	level_of("online", {"RhythmOnline": online, board.name: board})
+	judge.press_at(0, 1.0)
+	assert_true(board.visible)
+	assert_equal(online.profile.get_best("first", "")[0].score, 300)
 
 
 func test_the_stems_page():
