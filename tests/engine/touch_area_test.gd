@@ -135,6 +135,17 @@ func test_no_lane_stays_down_when_the_release_cannot_arrive():
 	Hands.touch(3, Vector2.ZERO, false)
 
 
+func test_a_level_that_is_freed_under_a_finger_calls_no_handler():
+	var level = add(Node.new())
+	for node in [judge, area]:
+		node.reparent(level)
+	judge.owner = level
+	Hands.touch(3, _in_lane(2), true)
+	level.free()
+	Hands.touch(3, Vector2.ZERO, false)
+	assert_equal(moves, ["+2"])
+
+
 func test_a_button_in_front_keeps_its_tap():
 	var button = add(Button.new())
 	button.size = Vector2(200, 200)

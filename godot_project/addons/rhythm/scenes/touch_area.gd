@@ -40,6 +40,8 @@ var _fingers: Dictionary[int, _Finger] = {}
 var _presses: Dictionary[int, int] = {}
 # The wide and sliding holds that are under way.
 var _shaped_holds: Array[int] = []
+# The scene that owned the judge at the last press.
+var _level: Node
 
 
 func _notification(what: int) -> void:
@@ -47,8 +49,12 @@ func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_WM_WINDOW_FOCUS_OUT, NOTIFICATION_APPLICATION_FOCUS_OUT:
 			_lift_all()
-		NOTIFICATION_PAUSED, NOTIFICATION_DISABLED, NOTIFICATION_EXIT_TREE:
+		NOTIFICATION_PAUSED, NOTIFICATION_DISABLED:
 			_lift_all()
+		NOTIFICATION_EXIT_TREE:
+			# A scene that is being freed first gives up its nodes, which its handlers then cannot find.
+			if is_instance_valid(judge) and judge.owner == _level:
+				_lift_all()
 		NOTIFICATION_VISIBILITY_CHANGED:
 			if not is_visible_in_tree():
 				_lift_all()
@@ -129,6 +135,7 @@ func _lift(pointer: int) -> void:
 
 func _press(lane: int) -> void:
 	_presses[lane] = _presses.get(lane, 0) + 1
+	_level = judge.owner
 	judge.press(lane)
 
 
