@@ -1,5 +1,5 @@
 ## One of the two devices of ../src/devices.rs: the demo, played by this script. What it prints
-## after "@@say" is for that test.
+## after "Device says:" is for that test.
 extends "scene_case.gd"
 
 ## How many notes of the practice song this device's player hits.
@@ -28,7 +28,7 @@ func test_signing_in():
 	part("OnlinePage").get_node("%SignIn").pressed.emit()
 	var started = await Online.sign_in_started
 	assert_equal(part("OnlinePage").get_node("%Code").text, started[0])
-	printerr("@@say %s %s" % started)
+	printerr("Device says: %s %s" % started)
 	await until(Online.is_signed_in, 60.0)
 	for _try in 100:
 		if Profile.shared().get_total("lanes", "plays") == 2:
@@ -43,4 +43,4 @@ func test_signing_in():
 		[board[2], board[1][0].score, board[1][0].player], [1, 1500, Online.get_player_id()]
 	)
 	Profile.shared().export_to("user://end.json")
-	printerr("@@say %s %s" % [Online.get_player_id(), FileAccess.get_md5("user://end.json")])
+	printerr("Device says: %s %s" % [Online.get_player_id(), FileAccess.get_md5("user://end.json")])
