@@ -117,6 +117,8 @@ func _on_chart_made(chart: RhythmChart, audio_path: String) -> void:
 	_take_new(_library.save_new(chart, stem), null)
 	if audio_path and not _desk.song.has_beat:
 		_desk.said.emit("No steady beat was found. Play the song, and tap its tempo with T.")
+	elif audio_path and _desk.song.get_doubts(_desk.draft):
+		_desk.said.emit("The beat is doubtful where the timeline is tinted. U goes there.")
 
 
 func _on_document_added(document: Document) -> void:

@@ -14,12 +14,15 @@ var _transport: Transport
 var _taps := PackedFloat64Array()
 var _are_taps_in_song: bool = false
 var _tapped: Document
+## The chart whose song has pins that its grid does not yet follow.
+var _pinned: Document
 
 
 func set_up(desk: Desk, library: Library, transport: Transport) -> void:
 	_desk = desk
 	_library = library
 	_transport = transport
+	desk.pinned.connect(_toggle_pin)
 
 
 ## Takes a reading of [method RhythmAnalyzer.get_readings] by its kind.
@@ -69,6 +72,35 @@ func tap() -> void:
 	var bpm: float = RhythmChartDraft.get_tapped_bpm(_taps)
 	var news: String = "%s BPM. Stop tapping to use it." % Figures.write(bpm)
 	_desk.said.emit(news if bpm else "Keep tapping on each beat.")
+
+
+## Pins what is being heard, and fits the grid when tapping stops. In silence it pins the cursor.
+func pin(is_bar_line: bool) -> void:
+	if not _transport.is_playing():
+		_toggle_pin(_desk.get_time(), is_bar_line)
+	elif _can_pin(_transport.get_time()):
+		_desk.song.pins.add(_transport.get_time(), is_bar_line)
+		_pinned = _desk.document
+		start()
+		_desk.said.emit("Tap on each beat. Stop tapping to fit the grid.")
+
+
+func remove_pins() -> void:
+	if _can_pin(0.0):
+		_desk.song.pins.starts_bar.clear()
+		_follow_pins()
+
+
+func next_doubt() -> void:
+	var doubts: PackedVector2Array = _desk.song.get_doubts(_desk.draft)
+	if doubts.is_empty():
+		_desk.said.emit("No stretch is doubtful.")
+		return
+	var beats: Array = Array(doubts).map(
+		func(doubt: Vector2) -> float: return ceilf(_desk.draft.time_to_beat(doubt.x) - 0.25)
+	)
+	_desk.move_to(beats[beats.bsearch(_desk.get_beat(), false) % beats.size()])
+	_desk.said.emit("Listen with the metronome. If it is off, tap Y on a few beats as it plays.")
 
 
 ## Adds a marker at the cursor, and selects it for the inspector.
@@ -122,6 +154,30 @@ func carry_timing() -> void:
 	_desk.said.emit("Other difficulties changed: %d.%s" % [befores.size(), losses])
 
 
+func _can_pin(time: float) -> bool:
+	var obstacle: String = _desk.song.get_obstacle()
+	if not obstacle and (time < 0.0 or time > _desk.song.length):
+		obstacle = "A pin must be inside the song."
+	if obstacle:
+		_desk.said.emit(obstacle)
+	return obstacle.is_empty()
+
+
+func _toggle_pin(time: float, is_bar_line: bool) -> void:
+	if _can_pin(time):
+		_desk.song.pins.toggle(time, is_bar_line)
+		_follow_pins()
+
+
+func _follow_pins() -> void:
+	var reason: String = _desk.song.refit()
+	var grid: RhythmChart = _desk.song.make_grid("detected")
+	if reason:
+		_desk.document.refused.emit(reason)
+	elif grid != null and _retime("Fit Grid to Pins", _desk.draft.take_tempo.bind(grid)):
+		_desk.report("The grid is fitted again, at %s." % _desk.song.describe_tempo("detected"))
+
+
 # The cursor stays with the audio, wherever its beat goes.
 func _retime(title: String, operation: Callable, merges: bool = false) -> bool:
 	var time: float = _desk.draft.beat_to_time(_desk.cursor)
@@ -137,6 +193,9 @@ func _get_system_time() -> float:
 
 
 func _on_timeout() -> void:
+	if _pinned != null and _pinned == _desk.document:
+		_follow_pins()
+	_pinned = null
 	var bpm: float = RhythmChartDraft.get_tapped_bpm(_taps)
 	if bpm > 0.0 and _tapped == _desk.document:
 		var operation: Callable = _desk.draft.set_bpm.bind(bpm, _desk.get_beat())

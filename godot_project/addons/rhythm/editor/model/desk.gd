@@ -12,6 +12,8 @@ signal selected
 signal moved
 ## A song time should be brought into view.
 signal revealed(time: float)
+## The designer has clicked to put a pin at a song time, or to take one away.
+signal pinned(time: float, is_bar_line: bool)
 ## There is something to tell the designer.
 signal said(text: String)
 

@@ -6,10 +6,13 @@ extends RefCounted
 signal changed
 
 const Figures := preload("../figures.gd")
+const Pins := preload("pins.gd")
 
 const LEVELS: PackedStringArray = ["Easy", "Basic", "Advanced", "Expert", "Master"]
 ## A quieter song is not drawn any larger.
 const QUIETEST_PEAK: float = 0.1
+## A chart's beat within this many seconds of a detected one is taken to be that one.
+const SAME_BEAT: float = 0.04
 
 var stream: AudioStream
 var length: float = 0.0
@@ -21,10 +24,14 @@ var has_beat: bool = false
 ## The height of the waveform where it is loudest.
 var peak: float = 1.0
 var onsets := PackedFloat64Array()
+var pins := Pins.new()
+
+var _doubtful: Array[Dictionary] = []
 
 
 func _init(audio: AudioStream = null) -> void:
 	stream = audio
+	analyzer.style = "keys"
 	if stream == null:
 		return
 	length = stream.get_length()
@@ -72,6 +79,31 @@ func describe_tempo(kind: String) -> String:
 	return "%s BPM" % fastest if slowest == fastest else "%s to %s BPM" % [slowest, fastest]
 
 
+## Fits the detected beat again through the pins. Returns why it cannot, or nothing.
+func refit() -> String:
+	var reason: String = analyzer.pin_beats(pins.get_times(false), pins.get_times(true))
+	_read_beat()
+	changed.emit()
+	return reason
+
+
+## Where the detected beat is doubtful and [param draft] follows it: a start in x and an end in y.
+func get_doubts(draft: RhythmChartDraft) -> PackedVector2Array:
+	# Half beats count, so that halving the tempo does not hide a doubt.
+	var is_followed := func(time: float) -> bool:
+		var nearest: float = draft.beat_to_time(snappedf(draft.time_to_beat(time), 0.5))
+		return time == 0.0 or absf(nearest - time) < SAME_BEAT
+	var doubts := PackedVector2Array()
+	for stretch: Dictionary in _doubtful:
+		if not (is_followed.call(stretch.start) and is_followed.call(stretch.end)):
+			continue
+		if doubts and is_equal_approx(doubts[-1].y, stretch.start):
+			doubts[-1].y = stretch.end
+		else:
+			doubts.append(Vector2(stretch.start, stretch.end))
+	return doubts
+
+
 ## The start of a sound within [param reach] seconds of [param time], or else that time.
 func pull_to_onset(time: float, reach: float) -> float:
 	var next: int = onsets.bsearch(time)
@@ -83,13 +115,18 @@ func pull_to_onset(time: float, reach: float) -> float:
 	return nearest
 
 
+func _read_beat() -> void:
+	has_beat = analyzer.get_bpm() > 0.0
+	_doubtful = analyzer.get_stretches().filter(func(it: Dictionary) -> bool: return it.is_doubtful)
+
+
 func _on_progressed(share: float) -> void:
 	progress = share
 	changed.emit()
 
 
 func _on_finished(outcome: int) -> void:
-	has_beat = outcome == RhythmAnalyzer.OUTCOME_SUCCEEDED
+	_read_beat()
 	is_analyzed = has_beat or outcome == RhythmAnalyzer.OUTCOME_NO_STEADY_BEAT
 	onsets = analyzer.get_onsets()
 	if is_analyzed:

@@ -65,6 +65,9 @@ func press(event: InputEventMouseButton, flag: Dictionary) -> void:
 		_drag = _select_range if event.shift_pressed else _scrub
 		if not event.shift_pressed:
 			_scrub(at)
+	elif _desk.mouse_tool == Desk.Tool.GRID and event.is_command_or_control_pressed():
+		var reach: float = REACH * _camera.unit * _camera.seconds_per_pixel
+		_desk.pinned.emit(_desk.song.pull_to_onset(_origin_time, reach), event.shift_pressed)
 	elif _desk.mouse_tool == Desk.Tool.GRID:
 		_drag = _stretch_grid.bind(roundf(_origin_beat), event.shift_pressed)
 	else:

@@ -35,6 +35,10 @@ func _draw() -> void:
 		draw_colored_polygon(curve + floor_corners, Color(color, 0.25))
 		draw_polyline(curve, color, _camera.hair, true)
 
+	for doubt: Vector2 in _desk.song.get_doubts(_desk.draft):
+		var span: Vector2 = (doubt - Vector2(start, start)) * size.x / (end - start)
+		draw_rect(Rect2(span.x, 0.0, span.y - span.x, 3.0 * unit), _palette.adapt(Palette.DOUBT))
+
 	var left: float = clampf(remap(_camera.left, start, end, 0.0, size.x), 0.0, size.x)
 	var right: float = clampf(remap(_camera.get_right(), start, end, 0.0, size.x), 0.0, size.x)
 	var window := Rect2(left, 0.0, maxf(right - left, unit), size.y)

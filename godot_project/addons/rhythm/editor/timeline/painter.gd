@@ -2,6 +2,7 @@
 extends RefCounted
 ## Draws the part of the chart that the camera sees.
 
+const BeatPainter := preload("beat_painter.gd")
 const Camera := preload("camera.gd")
 const Desk := preload("../model/desk.gd")
 const MarkPainter := preload("mark_painter.gd")
@@ -18,6 +19,7 @@ var palette: Palette
 var marks: MarkPainter
 var notes: NotePainter
 
+var _beats: BeatPainter
 var _waves: WavePainter
 var _canvas: Control
 var _camera: Camera
@@ -32,6 +34,7 @@ func _init(canvas: Control = null, camera: Camera = null, desk: Desk = null) -> 
 	palette = pen.palette
 	marks = MarkPainter.new(pen, camera, desk)
 	notes = NotePainter.new(pen, camera, desk)
+	_beats = BeatPainter.new(pen, camera, desk)
 	_waves = WavePainter.new(pen, camera, desk)
 
 
@@ -44,6 +47,7 @@ func paint() -> void:
 		_canvas.draw_rect(_camera.get_lane_row(lane), palette.wash(0.04))
 	_waves.paint()
 	_paint_grid()
+	_beats.paint()
 	if _desk.has_range():
 		var beats: PackedFloat64Array = _desk.get_range()
 		pen.shade(_x_of(beats[0]), _x_of(beats[1]), 0.0, Color(palette.accent, 0.16))

@@ -24,6 +24,8 @@ const MARKS: Dictionary[String, Color] = {
 }
 const CUES: PackedColorArray = [Color("8fe388"), Color("e3d788"), Color("c9a8f5"), Color("88cfe3")]
 const WAVES: PackedColorArray = [Color("4fa8c9"), Color("a585e0"), Color("6cbf84"), Color("d98a9e")]
+const DOUBT := Color("ff7a59")
+const PIN := Color("7dffb0")
 const ONSET := Color("ffe08ab0")
 ## For the kinds that have no color of their own.
 const KINDS: PackedColorArray = [
