@@ -49,14 +49,13 @@ const FEWEST_BEATS: f32 = 3.0;
 const MACHINE_WORTH: f32 = 0.35;
 const MACHINE_RUN: usize = 40;
 /// What a second earns, in the decoder's log odds, for keeping the exact fit's choice of beat and
-/// off-beat, and for keeping a machine's tempo. Music for games is counted faster than a listener
-/// would, which the exact fit knows and the network does not.
-const PHASE_TRUST: f32 = 0.5;
+/// off-beat, and for keeping a machine's tempo.
+const PHASE_TRUST: f32 = 2.5;
 const LEVEL_TRUST: f32 = 4.0;
-/// What is added to the first for each of the exact fit's own log odds against the off-beat.
-const SURENESS_TRUST: f32 = 2.5;
+/// What each of the exact fit's own log odds against the off-beat adds to [`PHASE_TRUST`].
+const SURENESS_TRUST: f32 = 0.5;
 /// The heard beats replace a grid if they earn this much more in a second, times the grid's worth.
-const LEAD: f32 = 1.7;
+const LEAD: f32 = 6.0;
 /// A heard beat moves onto an onset within this many seconds.
 const PULL: f64 = 0.025;
 
@@ -148,19 +147,22 @@ fn reconciled(exact: Grid, heard: &Grid, accents: &Accents, odds: &Odds) -> Fit 
     let sureness = phase::lead_over_off_beat(&exact, accents);
     let worth = exact::worth(&exact, onsets) / onsets.len() as f32;
     let is_machine = is_machine(&exact, onsets);
+    let earned = |grid: &Grid| decode::score(grid, odds, &heard.span());
+    let phase_trust =
+        PHASE_TRUST * (worth / MACHINE_WORTH).min(1.0) + SURENESS_TRUST * sureness.max(0.0);
     let score = |way: &Recounting| {
         let keeps_beats = way.start.fract() == 0.0 && [0.5, 1.0, 2.0].contains(&way.step);
-        let keeps_tempo = way.step == 1.0;
-        decode::score(&way.grid, odds, &heard.span())
-            + (PHASE_TRUST + SURENESS_TRUST * sureness.max(0.0)) * worth * f32::from(keeps_beats)
-            + LEVEL_TRUST * f32::from(keeps_tempo && is_machine)
+        earned(&way.grid)
+            + phase_trust * f32::from(keeps_beats)
+            + LEVEL_TRUST * f32::from(way.step == 1.0 && is_machine)
     };
-    let best = stats::best(exact::recountings(&exact, onsets), score);
-    let to_beat = best.as_ref().map_or(f32::MIN, score) + LEAD * worth;
+    // Music for games is counted faster than a listener would, which only the exact fit knows.
+    let is_allowed = |way: &Recounting| !(is_machine && [0.5, 2.0].contains(&way.step));
+    let best = stats::best(exact::recountings(&exact, onsets).filter(is_allowed), score);
     let grid = best.map_or(exact, |best| best.grid);
     if is_machine {
         Fit::Machine(grid)
-    } else if decode::score(heard, odds, &heard.span()) < to_beat {
+    } else if earned(heard) < earned(&grid) + LEAD * worth {
         Fit::Steady(grid)
     } else {
         Fit::Played(on_their_sounds(heard, onsets))

@@ -3,7 +3,7 @@
 use super::Fit;
 use super::odds::{Odds, chance};
 use super::pins::{self, Pins};
-use crate::{Onset, Stretch, stats};
+use crate::{MAX_SECONDS, Onset, Stretch, stats};
 
 const BEATS: usize = 8;
 /// A logistic regression on the testing material of `tools/beats`: the log odds of being right.
@@ -22,7 +22,8 @@ pub fn stretches(odds: &Odds, onsets: &[Onset], pins: &Pins, fit: &Fit) -> Vec<S
     let (Some(first), Some(last)) = (onsets.first(), onsets.last()) else {
         return Vec::new();
     };
-    let [first, last] = [first.time, last.time].map(|time| grid.beat_at(time).round());
+    let [first, last] =
+        [first.time, last.time].map(|time| grid.beat_at(time.clamp(0.0, MAX_SECONDS)).round());
     let times: Vec<f64> = (first as i64..=last as i64 + 1)
         .map(|it| grid.time_at(it as f64))
         .collect();

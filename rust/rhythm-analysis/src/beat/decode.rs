@@ -21,9 +21,9 @@ const FAINT: f32 = -2.0;
 /// Where nothing is heard, a beat may fall at points this many seconds apart.
 const SPACING: f64 = 0.07;
 /// What each beat earns, which makes up for the network's caution.
-const BEAT_BIAS: f32 = 1.3;
+const BEAT_BIAS: f32 = 1.2;
 /// For each second, of the network's own opinion of the tempo.
-const TEMPO_WEIGHT: f32 = 1.5;
+const TEMPO_WEIGHT: f32 = 1.0;
 /// What an octave of change from one beat to the next costs, until the player's habits are known.
 const FIRST_STIFFNESS: f32 = 12.0;
 /// Then this is the cost of the player's usual change, to which the network's own error is added.

@@ -42,7 +42,7 @@ fn lead_of(grid: &Grid, accents: &Accents, lags: [usize; 3]) -> f32 {
 /// The place in `grid`, below four, of a beat that begins a bar of four: where the harmony
 /// changes and the bass drum plays, and the snare does not.
 pub fn first_of_bar(grid: &Grid, accents: &Accents) -> usize {
-    let mut scores = vec![0.0; BAR];
+    let mut scores = [0.0; BAR];
     let mut vote = |values: Vec<f32>, least: f32, weight: f32| {
         let total = values.iter().sum::<f32>() + least * values.len() as f32 + f32::MIN_POSITIVE;
         for (beat, value) in values.iter().enumerate() {

@@ -32,8 +32,8 @@ fn only_a_file_of_version_2_can_be_fitted_again() {
     let [old, new] = [VERSION_1, VERSION_2].map(|it| Analysis::from_json(it.as_bytes()).unwrap());
     assert!(new.stretches[0].is_doubtful());
     assert_eq!(
-        new.refitted(&[0.25, 0.65, 1.05], &[]).unwrap().bpm(),
-        Some(150.0)
+        new.refitted(&[0.25, 0.5, 0.75], &[]).unwrap().bpm(),
+        Some(240.0)
     );
     let refusal = old.refitted(&[0.25], &[]).unwrap_err();
     assert!(refusal.0.contains("an older version"), "{refusal}");
