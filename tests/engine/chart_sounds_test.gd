@@ -31,6 +31,23 @@ func test_a_charts_stems_play_and_leave_with_it():
 	assert_equal(heard_levels(), [70, 60, 50])
 
 
+func test_a_sound_can_be_as_long_as_a_song_and_no_longer():
+	var sounds = [90, 301].map(
+		func(length):
+			var sound = AudioStreamWAV.new()
+			var data = PackedByteArray()
+			data.resize(length * 1000)
+			data.fill(64)
+			sound.mix_rate = 1000
+			sound.data = data
+			return sound
+	)
+	expect_error("limit of 300 s")
+	sounds.map(conductor.play_sound)
+	await seconds(0.4)
+	assert_equal(heard_levels().max(), 50)
+
+
 func test_each_stem_or_sample_that_cannot_be_had_is_one_error_and_the_rest_play():
 	steps([0.1], 2.0).save_to_wav(FOLDER + "band.wav")
 	steps([0.2], 2.0).save_to_wav("user://outside.wav")

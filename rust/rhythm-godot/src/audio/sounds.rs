@@ -11,7 +11,10 @@ use rhythm_core::playthrough::SoundSupply;
 use super::playback::StreamSong;
 use super::song::{check_playable, is_endless};
 
-const LONGEST_SOUND: f64 = 60.0;
+/// Some BMS songs have their whole backing as one sound.
+const LONGEST_SOUND: f64 = 300.0;
+/// A generator has no length, and would never end.
+const LONGEST_UNMEASURED_SOUND: f64 = 60.0;
 const BLOCK_FRAMES: usize = 4096;
 
 /// By stream and mix rate.
@@ -67,7 +70,10 @@ fn decode(stream: Gd<AudioStream>) -> Result<Samples, Invalid> {
     }
     // A looping sound never runs short, so it is cut at its length. Another may be slowed down.
     let is_cut = length > 0.0 && (is_endless(&stream) || !is_random(&stream));
-    let seconds = if is_cut { length } else { LONGEST_SOUND };
+    let seconds = match is_cut {
+        true => length,
+        false => length.max(LONGEST_UNMEASURED_SOUND),
+    };
     let most = (seconds * f64::from(AudioServer::singleton().get_mix_rate())).ceil() as usize;
     let mut frames = Vec::new();
     while frames.len() < most {

@@ -52,7 +52,7 @@ impl Conductor {
             .or_report("Conductor.switch_to_clip");
     }
 
-    /// Plays a sound of up to 60 s in the next block of audio, whether or not a song is playing.
+    /// Plays a sound of up to 300 s in the next block of audio, whether or not a song is playing.
     /// Up to 256 ring at once. One more takes the place of the one that is nearest its end.
     #[func]
     fn play_sound(
@@ -69,7 +69,7 @@ impl Conductor {
         }
     }
 
-    /// Plays a sound of up to 60 s on the exact sample of `song_time`, each time that the song
+    /// Plays a sound of up to 300 s on the exact sample of `song_time`, each time that the song
     /// passes it. One that is up to a quarter of a second overdue plays at once. Sounds can be
     /// scheduled before [method play], and are kept until [method stop] or [method clear_sounds].
     #[func]
