@@ -63,7 +63,9 @@ fn await_saying(log: &Path, index: usize) -> Result<String> {
     let deadline = Instant::now() + Duration::from_secs(60);
     loop {
         let text = std::fs::read_to_string(log)?;
-        let mut sayings = text.lines().filter_map(|line| line.strip_prefix("Device says: "));
+        let mut sayings = text
+            .lines()
+            .filter_map(|line| line.strip_prefix("Device says: "));
         if let Some(saying) = sayings.nth(index) {
             return Ok(saying.trim().into());
         }
