@@ -27,7 +27,7 @@ use xtask::Postgres;
 const NOTES: usize = 1000;
 const PLAYS: usize = 3000;
 const PLAYERS: usize = 1000;
-const CLIENTS: usize = 8;
+const CLIENTS: usize = 32;
 const CROWDS: [i64; 2] = [10_000, 1_000_000];
 const READS: usize = 2000;
 
@@ -59,16 +59,20 @@ fn main() -> Result<()> {
     let file = |index| replays::replay(&chart, &rules, NOTES - index % 7, index as i64);
     let files: Vec<String> = (0..PLAYS).map(|index| file(index).to_string()).collect();
 
-    for (name, postgres) in [("SQLite", None), ("PostgreSQL", Some(&postgres))] {
+    let databases = [("SQLite", None), ("PostgreSQL", Some(&postgres))];
+    for (name, postgres) in databases {
         println!("\n{name}, plays of {} kB", files[0].len() / 1000);
-        let start = |trusting| Server::start(folder, postgres, trusting);
         for (label, trusting) in [("verified and stored", false), ("only stored", true)] {
-            let (seconds, cpu) = start(trusting)?.time_plays(&files)?;
+            let (seconds, cpu) = Server::start(folder, postgres, trusting)?.time_plays(&files)?;
             let (rate, cpu) = (PLAYS as f64 / seconds, cpu * 1e3 / PLAYS as f64);
             println!("  {label:<20} {rate:>5.0} a second, {cpu:.2} ms of CPU each");
         }
+    }
+    for (name, postgres) in databases {
+        println!("\n{name}, reading");
+        let start = || Server::start(folder, postgres, false);
         for (label, scores) in [("spread", 1_000_000), ("all tied", 1)] {
-            let servers = [start(false)?, start(false)?];
+            let servers = [start()?, start()?];
             let mut crowds = Vec::new();
             for (server, size) in servers.iter().zip(CROWDS) {
                 crowds.push(runtime.block_on(server.crowd(size, scores))?);
@@ -148,7 +152,9 @@ impl Server {
         let mut line = String::new();
         BufReader::new(process.stdout.take().context("no output")?).read_line(&mut line)?;
         let url = line.split_whitespace().last().context("no server")?.into();
-        let config = ureq::Agent::config_builder().proxy(None);
+        let config = ureq::Agent::config_builder()
+            .proxy(None)
+            .max_idle_connections(CLIENTS);
         Ok(Self {
             process,
             postgres: postgres.map(Postgres::process_id),

@@ -5,6 +5,7 @@ mod accounts;
 mod codes;
 mod players;
 mod plays;
+mod queue;
 mod ranks;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::{Any, AnyPool, AssertSqlSafe, Executor, SqlSafeStr, Transaction};
 
 use crate::failure::{Failure, Outcome};
+use queue::Queue;
 
 pub use accounts::{Identity, OwnPlay};
 pub use codes::{Purpose, Visit};
@@ -28,11 +30,20 @@ pub use ranks::{SPAN_SIZES, Standing};
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/1_first_tables.sql")];
 /// With `FULL`, a commit is on the disk before it is acknowledged.
 const SQLITE_SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+/// PostgreSQL has room for only some thousand locks, and each day makes a table, so tables share them.
+const TABLE_LOCKS: usize = 256;
 
 /// A player or a table. Outside the database it is text, since JSON's numbers are too short.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Id(pub i64);
+
+impl Id {
+    /// Which of the [`TABLE_LOCKS`] is this table's. It rises with the id.
+    fn lock_number(self) -> usize {
+        ((self.0 >> 56) + 128) as usize
+    }
+}
 
 impl fmt::Display for Id {
     fn fmt(&self, to: &mut fmt::Formatter) -> fmt::Result {
@@ -68,6 +79,7 @@ pub struct Store {
     readers: AnyPool,
     writers: AnyPool,
     is_postgres: bool,
+    queues: [Queue; TABLE_LOCKS],
     /// Tests make these small, so that a few players fill many spans.
     pub span_sizes: [i64; 3],
 }
@@ -98,12 +110,7 @@ impl Store {
         // A pool would try for half a minute, and then not say what was wrong.
         <sqlx::AnyConnection as sqlx::Connection>::connect(url).await?;
         let pool = AnyPoolOptions::new().connect(url).await?;
-        Ok(Self {
-            readers: pool.clone(),
-            writers: pool,
-            is_postgres: true,
-            span_sizes: SPAN_SIZES,
-        })
+        Ok(Self::new(pool.clone(), pool, true))
     }
 
     async fn on_sqlite(url: &str) -> sqlx::Result<Self> {
@@ -112,13 +119,20 @@ impl Store {
         let options = AnyPoolOptions::new()
             .test_before_acquire(false)
             .after_connect(|it, _| Box::pin(async { it.execute(SQLITE_SETTINGS).await.map(drop) }));
-        Ok(Self {
-            // SQLite has one writer at a time. Those who queue here are served in order.
-            writers: options.clone().max_connections(1).connect(&url).await?,
-            readers: options.max_connections(4).connect(&url).await?,
-            is_postgres: false,
+        // SQLite has one writer at a time. Those who queue here are served in order.
+        let writers = options.clone().max_connections(1).connect(&url).await?;
+        let readers = options.max_connections(4).connect(&url).await?;
+        Ok(Self::new(readers, writers, false))
+    }
+
+    fn new(readers: AnyPool, writers: AnyPool, is_postgres: bool) -> Self {
+        Self {
+            readers,
+            writers,
+            is_postgres,
+            queues: std::array::from_fn(|_| Queue::default()),
             span_sizes: SPAN_SIZES,
-        })
+        }
     }
 
     fn in_dialect(&self, sql: &str) -> String {
@@ -165,6 +179,8 @@ impl Store {
 enum Lock {
     /// For whatever joins or deletes players.
     Accounts,
+    /// Keeps off whatever locks the accounts. Many may hold it at once.
+    SteadyAccounts,
     Player(Id),
     Table(Id),
 }
@@ -181,12 +197,14 @@ impl Change<'_> {
             return Ok(());
         }
         let (kind, key) = match lock {
-            Lock::Accounts => (1, 0),
+            Lock::Accounts | Lock::SteadyAccounts => (1, 0),
             Lock::Player(id) => (2, id.0 as i32),
-            // PostgreSQL has room for only some thousand locks, and each day makes a table.
-            Lock::Table(id) => (3, (id.0 >> 56) as i32),
+            Lock::Table(id) => (3, id.lock_number() as i32),
         };
-        let lock = sqlx::query("SELECT pg_advisory_xact_lock($1, $2)");
+        let lock = sqlx::query(match lock {
+            Lock::SteadyAccounts => "SELECT pg_advisory_xact_lock_shared($1, $2)",
+            _ => "SELECT pg_advisory_xact_lock($1, $2)",
+        });
         lock.bind(kind).bind(key).execute(&mut *self.sql).await?;
         Ok(())
     }

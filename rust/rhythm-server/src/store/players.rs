@@ -10,6 +10,7 @@ use crate::failure::{Failure, Outcome};
 use crate::{names, secrets};
 
 /// Whoever holds a token.
+#[derive(Clone)]
 pub struct Device {
     pub(super) token_hash: Vec<u8>,
     /// Whose it was when the request came. Signing in may change that at any moment.

@@ -9,6 +9,7 @@ use rhythm_core::verify::Verified;
 use serde::Serialize;
 use sqlx::{query, query_as, query_scalar};
 
+use super::players::player_of;
 use super::{Change, Device, Id, Lock, Standing, Store, now, ranks};
 use crate::failure::{Failure, Outcome};
 use crate::names;
@@ -48,7 +49,7 @@ impl Judged {
 }
 
 /// How a play was taken.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Receipt {
     /// Of this play.
     pub score: i64,
@@ -89,44 +90,6 @@ pub struct Entry {
 }
 
 impl Store {
-    /// Keeps a play, unless it is a repeat or a copy.
-    pub async fn add_play(&self, device: &Device, table: &Table, play: Judged) -> Outcome<Receipt> {
-        let mut change = self.write().await?;
-        let player = change.lock_player_of(device).await?;
-        change.lock(Lock::Table(table.id)).await?;
-        let added: Option<i64> = query_scalar(
-            "INSERT INTO plays (score_table, player, mark_hash, score, received, deflated_replay)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
-        )
-        .bind(table.id.0)
-        .bind(player.0)
-        .bind(&play.mark_hash)
-        .bind(play.score)
-        .bind(now())
-        .bind(play.deflated_replay)
-        .fetch_optional(&mut *change.sql)
-        .await?;
-        let score = play.score;
-        let standing = match added {
-            Some(play) => Standing { score, play },
-            None => change.repeated(table.id, player, &play.mark_hash).await?,
-        };
-        let best = match ranks::standing_of(&mut change.sql, table.id, player).await? {
-            Some(best) if best.score >= standing.score => best,
-            former => {
-                if former.is_none() {
-                    change.begin_table(table).await?;
-                }
-                (change.move_player(table.id, player, former, Some(standing))).await?;
-                standing
-            }
-        };
-        let rank = ranks::rank_of(&mut change.sql, table.id, best).await?;
-        change.commit().await?;
-        let score = standing.score;
-        Ok(Receipt { score, rank })
-    }
-
     /// Up to `count` entries of a table, which need not have begun.
     pub async fn page(&self, table: &Table, window: Window, count: i64) -> Outcome<Page> {
         let mut sql = self.read().await?;
@@ -216,6 +179,46 @@ fn no_such_play(play: i64) -> Failure {
 }
 
 impl Change<'_> {
+    /// The table must be locked, and the accounts kept steady.
+    pub(super) async fn add_play(
+        &mut self,
+        device: &Device,
+        table: &Table,
+        play: Judged,
+    ) -> Outcome<Receipt> {
+        let player = player_of(&mut *self.sql, &device.token_hash).await?;
+        let added: Option<i64> = query_scalar(
+            "INSERT INTO plays (score_table, player, mark_hash, score, received, deflated_replay)
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id",
+        )
+        .bind(table.id.0)
+        .bind(player.0)
+        .bind(&play.mark_hash)
+        .bind(play.score)
+        .bind(now())
+        .bind(play.deflated_replay)
+        .fetch_optional(&mut *self.sql)
+        .await?;
+        let score = play.score;
+        let standing = match added {
+            Some(play) => Standing { score, play },
+            None => self.repeated(table.id, player, &play.mark_hash).await?,
+        };
+        let best = match ranks::standing_of(&mut self.sql, table.id, player).await? {
+            Some(best) if best.score >= standing.score => best,
+            former => {
+                if former.is_none() {
+                    self.begin_table(table).await?;
+                }
+                (self.move_player(table.id, player, former, Some(standing))).await?;
+                standing
+            }
+        };
+        let rank = ranks::rank_of(&mut self.sql, table.id, best).await?;
+        let score = standing.score;
+        Ok(Receipt { score, rank })
+    }
+
     /// The play that already has this mark, if it is the player's own.
     async fn repeated(&mut self, table: Id, player: Id, mark_hash: &[u8]) -> Outcome<Standing> {
         let (owner, score, play): (Option<i64>, _, _) = query_as(

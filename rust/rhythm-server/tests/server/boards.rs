@@ -1,5 +1,8 @@
 //! Plays and boards.
 
+use std::sync::Barrier;
+use std::thread;
+
 use chrono::{TimeDelta, Utc};
 use rhythm_core::chart::{LiveEdit, Note};
 use rhythm_core::endless::{Endless, seed_of_day};
@@ -7,13 +10,14 @@ use rhythm_core::judge::Act;
 use rhythm_core::rules::Rules;
 use serde_json::{Value, json};
 
-use crate::client::text;
+use crate::client::{Client, text};
 use crate::replays::{chart, replay};
 use crate::site::{Site, play};
 
 crate::tests![
     a_play_scores_as_the_server_judges_it,
     a_repeat_counts_once_and_a_copy_is_refused,
+    a_refusal_spoils_no_play_that_came_with_it,
     a_board_is_read_in_pages_or_around_a_player,
     other_rules_or_notes_start_a_new_table_and_keep_the_old,
     endless_has_a_challenge_for_each_day,
@@ -57,6 +61,30 @@ fn a_repeat_counts_once_and_a_copy_is_refused(site: Site) {
     // Two players who never touched a key have copied nothing.
     ada.submit(play(0, 0)).ok();
     assert_eq!(bo.submit(play(0, 0)).ok(), json!({"score": 0, "rank": 2}));
+}
+
+fn a_refusal_spoils_no_play_that_came_with_it(site: Site) {
+    let server = site.start();
+    let players: Vec<_> = (0..12).map(|_| server.new_player()).collect();
+    let start = Barrier::new(2 * players.len());
+    let send = |player: &Client, file: Value| {
+        start.wait();
+        player.submit(file).status
+    };
+    let statuses: Vec<[u16; 2]> = thread::scope(|scope| {
+        let senders = (1..).zip(&players).map(|(error, player)| {
+            [play(2, error), play(3, 0)].map(|file| scope.spawn(move || send(player, file)))
+        });
+        let senders: Vec<_> = senders.collect();
+        let answered = senders.into_iter();
+        answered
+            .map(|two| two.map(|it| it.join().unwrap()))
+            .collect()
+    });
+    let count = |wanted| statuses.iter().filter(|it| **it == wanted).count();
+    assert_eq!([count([200, 200]), count([200, 422])], [1, 11]);
+    assert_eq!(site.rows_in("plays"), 13);
+    assert_eq!(server.get("/v1/boards/song").ok()["total"], 12);
 }
 
 fn a_board_is_read_in_pages_or_around_a_player(site: Site) {
