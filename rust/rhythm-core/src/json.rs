@@ -86,8 +86,13 @@ pub fn read_versioned<T: DeserializeOwned>(bytes: &[u8], newest: u32) -> Result<
         let cause = format!("line {line} is not UTF-8 text; save the file as UTF-8");
         return Err(Invalid(cause).into());
     }
-    // The version comes first, because a newer file may differ in any other way.
-    let Whole(version) = parse::<Header>(&text)?.version;
+    // The version is read first, because a newer file may differ in any other way. Where it is the
+    // first field, as in the files that we write, that takes no pass over the rest.
+    let first_field = text.split(',').next().unwrap_or_default();
+    let Whole(version) = match serde_json::from_str::<Header>(&format!("{first_field}}}")) {
+        Ok(header) if header.version.0 <= newest => header.version,
+        _ => parse::<Header>(&text)?.version,
+    };
     if version > newest {
         return Err(ReadError::Newer { version, newest });
     }
