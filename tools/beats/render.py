@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scipy.io import wavfile
 
 import band
+import bare
 import classical
 import scores
 import sound
@@ -53,6 +54,7 @@ def makers(composers: str, folders: str, is_testing: bool) -> dict[str, Callable
         "classical": classical.compose,
         "score": lambda: scores.passage(random.choices(runs, lengths)[0]),
         "song": lambda: scores.cover(random.choice(songs), is_testing),
+        "bare": bare.compose,
     }
 
 
@@ -66,13 +68,17 @@ def main(use: str, target: Path, first: int, count: int) -> None:
     fonts, composers, folders = SOURCES[use]
     samplers = [sound.Sampler(f"/usr/share/sounds/{font}") for font in fonts.split()]
     kinds = makers(composers, folders, use == "testing")
-    shares = [1, 0, 1, 1] if use == "testing" else [44, 17, 29, 10]
+    shares = [1, 0, 1, 1, 0] if use == "testing" else [44, 17, 29, 10, 16]
     for number in range(first, first + count):
         random.seed(f"{use} {number}")
         np.random.seed(random.getrandbits(32))
         folder = target / f"{number:05}"
-        if use == "training" and number % 40 == 0:
-            write(folder, sound.noise(SECONDS), beats=[], downbeats=[], metre="")
+        if use == "training" and number % 20 == 0:
+            is_steady = number % 100 == 0
+            noise = (
+                sound.noise(SECONDS) if is_steady else bare.record(bare.knocks(SECONDS), SECONDS)
+            )
+            write(folder, noise, beats=[], downbeats=[], metre="")
             continue
         kind = random.choices(list(kinds), shares)[0]
         piece = kinds[kind]()
@@ -80,9 +86,14 @@ def main(use: str, target: Path, first: int, count: int) -> None:
             continue
         strokes, beats, places = perform(piece)
         seconds = min(SECONDS, beats[-1])
+        if kind == "bare":
+            samples = bare.record(strokes, seconds)
+        else:
+            sampler = random.choice(samplers)
+            samples = sound.record(sampler, strokes, piece.programs, seconds, 60 / piece.bpm)
         write(
             folder,
-            sound.record(random.choice(samplers), strokes, piece.programs, seconds, 60 / piece.bpm),
+            samples,
             beats=beats[beats < seconds].round(4).tolist(),
             downbeats=beats[(beats < seconds) & (places == 0)].round(4).tolist(),
             metre=f"{piece.bars[0]}/4",

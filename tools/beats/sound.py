@@ -83,15 +83,12 @@ def sing(strokes: list[Stroke], frames: int) -> NDArray:
 
 
 def noise(seconds: float) -> NDArray:
-    """Something with no beat: a hiss, a rumble or a hum, steady or in knocks at random times."""
+    """Something with no beat: a hiss, a rumble or a hum."""
     frames = int(seconds * RATE)
     samples = signal.lfilter([1], [1, -choice([0, 0.9, 0.99])], np.random.randn(frames))
     if random() < 0.25:
         samples = np.sin(np.arange(frames) * 10 ** uniform(-1.9, -0.3))
-    if random() < 0.75:
-        knocks = np.random.rand(frames) < 10 ** uniform(-0.2, 1) / RATE
-        samples *= signal.lfilter([1], [1, -uniform(0.996, 0.9995)], knocks).clip(1e-9, 1)
-    return samples / np.abs(samples).max() * uniform(0.15, 0.95)
+    return finished(samples, 0)
 
 
 def levelled(samples: NDArray) -> NDArray:
@@ -158,6 +155,11 @@ def record(
         samples = levelled(samples * np.interp(np.arange(frames) / 256, range(len(gain)), gain))
     if random() < 0.35:
         samples = levelled(np.tanh(samples * uniform(0.3, 1.2)))
-    hiss = np.random.default_rng(randint(0, 2**31)).standard_normal(frames, np.float32)
-    samples = samples + hiss * 10 ** uniform(-3.5, -1.5)
+    return finished(samples, 10 ** uniform(-3.5, -1.5))
+
+
+def finished(samples: NDArray, hiss: float) -> NDArray:
+    """At some volume, over a hiss that has that share of its level."""
+    floor = np.random.default_rng(randint(0, 2**31)).standard_normal(len(samples), np.float32)
+    samples = levelled(samples) + floor * hiss
     return samples / np.abs(samples).max() * uniform(0.15, 0.95)

@@ -1,10 +1,12 @@
 """Trains the network that hears beats, and writes its weights for rust/rhythm-analysis.
 
-Usage: train.py FOLDER WEIGHTS STEPS
+Usage: train.py FOLDER WEIGHTS STEPS [CATEGORY...]
 FOLDER holds what render.py wrote, with cues.f32 beside each recording. Training goes on from
-WEIGHTS if that file exists.
+WEIGHTS if that file exists. If categories are named, only those are learnt, and on all others the
+network is held to what it says already.
 """
 
+import copy
 import json
 import random
 import sys
@@ -35,6 +37,7 @@ class Recording(NamedTuple):
     beats: NDArray
     downbeats: NDArray
     is_triple: bool
+    category: str
 
 
 class Block(nn.Module):
@@ -67,7 +70,9 @@ def read(folder: Path) -> Recording:
     cues = np.fromfile(folder / "cues.f32", "<f4").reshape(-1, CUES)
     far_away = [-1000, 1000]
     beats, downbeats = (np.array(truth[it] or far_away) * RATE for it in ("beats", "downbeats"))
-    return Recording(cues, beats, downbeats, truth["metre"] == "3/4")
+    return Recording(
+        cues, beats, downbeats, truth["metre"] == "3/4", truth.get("category", "noise")
+    )
 
 
 def example(recording: Recording, other: Recording) -> tuple[NDArray, NDArray, NDArray]:
@@ -99,26 +104,32 @@ def loss_of(outputs: Tensor, events: Tensor, tempos: Tensor) -> Tensor:
     return torch.cat([misses.mean((0, 1)), tempo[None]])
 
 
-def main(folder: Path, weights: Path, steps: int) -> None:
+def main(folder: Path, weights: Path, steps: int, categories: list[str]) -> None:
     random.seed(steps)
     np.random.seed(steps)
     torch.manual_seed(steps)
     torch.set_flush_denormal(True)
     recordings = [read(path.parent) for path in sorted(folder.glob("*/cues.f32"))]
     network = Network()
+    # Weights that are already good are only nudged.
+    rate = 1.2e-3 if weights.exists() else 3e-3
     if weights.exists():
         stored = torch.from_numpy(np.fromfile(weights, "<f4"))
         nn.utils.vector_to_parameters(stored, network.parameters())
+    former = copy.deepcopy(network).requires_grad_(False)
     optimiser = torch.optim.AdamW(
         network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
     )
     recent = torch.zeros(4)
     for step in range(steps):
-        optimiser.param_groups[0]["lr"] = 3e-3 * min((step + 1) / 100, 1, 2 * (1 - step / steps))
-        batch = zip(
-            *map(example, random.sample(recordings, BATCH), random.sample(recordings, BATCH))
-        )
+        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 100, 1, 2 * (1 - step / steps))
+        chosen = random.sample(recordings, BATCH)
+        batch = zip(*map(example, chosen, random.sample(recordings, BATCH)))
         cues, events, tempos = (torch.from_numpy(np.stack(part)) for part in batch)
+        held = [at for at, it in enumerate(chosen) if categories and it.category not in categories]
+        if held:
+            said = former(cues[held])
+            events[held], tempos[held] = said[..., :3].sigmoid(), said[..., 3:].softmax(-1)
         losses = loss_of(network(cues), events, tempos)
         optimiser.zero_grad()
         (losses @ torch.tensor([1, 1, 0.03, 0.04])).backward()
@@ -132,4 +143,4 @@ def main(folder: Path, weights: Path, steps: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), sys.argv[4:])

@@ -146,8 +146,11 @@ fn reconciled(exact: Grid, heard: &Grid, accents: &Accents, odds: &Odds) -> Fit 
     let onsets = accents.onsets_in(&(0.0..f64::MAX));
     let sureness = phase::lead_over_off_beat(&exact, accents);
     let worth = exact::worth(&exact, onsets) / onsets.len() as f32;
-    let is_machine = is_machine(&exact, onsets);
     let earned = |grid: &Grid| decode::score(grid, odds, &heard.span());
+    let to_beat = earned(heard) - LEAD * worth;
+    // A tempo that swells and ebbs evenly can pass for one tempo with a strange groove.
+    let is_machine = is_machine(&exact, onsets)
+        && exact::recountings(&exact, onsets).any(|way| earned(&way.grid) > to_beat);
     let phase_trust =
         PHASE_TRUST * (worth / MACHINE_WORTH).min(1.0) + SURENESS_TRUST * sureness.max(0.0);
     let score = |way: &Recounting| {
@@ -162,7 +165,7 @@ fn reconciled(exact: Grid, heard: &Grid, accents: &Accents, odds: &Odds) -> Fit 
     let grid = best.map_or(exact, |best| best.grid);
     if is_machine {
         Fit::Machine(grid)
-    } else if earned(heard) < earned(&grid) + LEAD * worth {
+    } else if earned(&grid) > to_beat {
         Fit::Steady(grid)
     } else {
         Fit::Played(on_their_sounds(heard, onsets))

@@ -55,6 +55,21 @@ fn a_tempo_that_breathes_is_followed_with_its_bars() {
 }
 
 #[test]
+fn bare_clicks_are_beats_and_leave_no_doubt() {
+    let swelling = (1..90).map(|beat| (beat.into(), 110.0 + 13.0 * (f64::from(beat) / 2.5).sin()));
+    for song in [
+        Song::new(Style::Metronome, 120.0),
+        Song::new(Style::Metronome, 110.0).changing(swelling),
+        freely(Style::Metronome, 90.0),
+        freely(Style::Drums, 120.0),
+    ] {
+        let analysis = song.analysis();
+        assert_same_beats(&analysis.beats(), &song.beats());
+        assert!(analysis.confidence > 0.8, "{}", analysis.confidence);
+    }
+}
+
+#[test]
 fn a_change_of_metre_is_one_change_on_a_bar_line() {
     let [march, waltz] = [Style::Rock, Style::Waltz].map(|style| Song::new(style, 120.0));
     let sixteen_bars = &march.samples()[..32 * march.rate as usize];
