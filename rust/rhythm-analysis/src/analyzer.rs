@@ -13,7 +13,8 @@ use crate::{Analysis, AudioFile, Error, Lead, MAX_SECONDS, Progress, Texture, be
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1_000..=768_000;
 /// The samples handed to the second thread at once: few wake-ups, and still within the cache.
 const BATCH: usize = 1 << 16;
-const BATCHES_IN_FLIGHT: usize = 4;
+/// Enough that decoding goes on while the network takes its 12 seconds at a time.
+const BATCHES_IN_FLIGHT: usize = 16;
 /// The part of the progress that decoding stands for.
 const DECODING_SHARE: f32 = 0.95;
 
