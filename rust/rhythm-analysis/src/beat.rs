@@ -43,6 +43,8 @@ const SHORTEST: f64 = 3.0;
 const FEWEST_ONSETS: usize = 6;
 /// In noise, the clearest quarter of the beats are less likely than this.
 const LEAST_CHANCE: f32 = 0.2;
+/// A hail of random knocks comes near this, so beats that no grid bears out must pass it.
+const LEAST_CHANCE_ALONE: f32 = 0.4;
 /// The sum of the beats' chances that a few knocks do not reach.
 const FEWEST_BEATS: f32 = 3.0;
 /// The worth of a grid for each onset, and the beats for each tempo, that mark a machine's time.
@@ -54,6 +56,8 @@ const PHASE_TRUST: f32 = 2.5;
 const LEVEL_TRUST: f32 = 4.0;
 /// What each of the exact fit's own log odds against the off-beat adds to [`PHASE_TRUST`].
 const SURENESS_TRUST: f32 = 0.5;
+/// What a machine's time adds to it: dance music often has its loudest sounds between the beats.
+const MACHINE_TRUST: f32 = 2.0;
 /// The heard beats replace a grid if they earn this much more in a second, times the grid's worth.
 const LEAD: f32 = 6.0;
 /// A heard beat moves onto an onset within this many seconds.
@@ -98,9 +102,13 @@ pub fn find(
         || decode::beats(odds, &pins, features.duration),
     );
     let chance = |time: &f64| odds::chance(odds.near(*time).beat);
+    let least = match exact {
+        Some(_) => LEAST_CHANCE,
+        None => LEAST_CHANCE_ALONE,
+    };
     let is_clear = |grid: &Grid| {
         let chances = || grid.times().iter().map(chance);
-        stats::quantile(chances(), 0.75) > LEAST_CHANCE && chances().sum::<f32>() > FEWEST_BEATS
+        stats::quantile(chances(), 0.75) > least && chances().sum::<f32>() > FEWEST_BEATS
     };
     let fit = match (exact, heard.filter(is_clear)) {
         (Some(exact), Some(heard)) => reconciled(exact, &heard, &accents, odds),
@@ -151,8 +159,9 @@ fn reconciled(exact: Grid, heard: &Grid, accents: &Accents, odds: &Odds) -> Fit 
     // A tempo that swells and ebbs evenly can pass for one tempo with a strange groove.
     let is_machine = is_machine(&exact, onsets)
         && exact::recountings(&exact, onsets).any(|way| earned(&way.grid) > to_beat);
-    let phase_trust =
-        PHASE_TRUST * (worth / MACHINE_WORTH).min(1.0) + SURENESS_TRUST * sureness.max(0.0);
+    let phase_trust = PHASE_TRUST * (worth / MACHINE_WORTH).min(1.0)
+        + SURENESS_TRUST * sureness.max(0.0)
+        + MACHINE_TRUST * f32::from(is_machine);
     let score = |way: &Recounting| {
         let keeps_beats = way.start.fract() == 0.0 && [0.5, 1.0, 2.0].contains(&way.step);
         earned(&way.grid)
