@@ -18,7 +18,7 @@ func test_offline():
 	for note in hits:
 		part("Judge").press_at(notes.get_note_lane(note), notes.get_note_time(note))
 	scene._finish()
-	await until(func(): return failures and Online.get_waiting_count() == 1)
+	await until(func(): return failures and Online.get_waiting_count() == 1, 20.0)
 
 
 func test_signing_in():

@@ -4,6 +4,8 @@ extends RefCounted
 ## It does not use HTTPRequest, which either shakes hands for TLS on the main thread, or has a
 ## thread that cannot be stopped while a server is silent.
 
+## The Windows build of Godot notices no refused connection, and would wait out the whole timeout.
+const CONNECT_MSEC: int = 10000
 const TIMEOUT_MSEC: int = 30000
 const POLL_MSEC: int = 4
 const MOST_BYTES: int = 64 << 20
@@ -24,7 +26,7 @@ var retry_after: float = 0.0
 var is_cancelled: bool = false
 
 var _client: HTTPClient = HTTPClient.new()
-var _deadline: int = Time.get_ticks_msec() + TIMEOUT_MSEC
+var _deadline: int = Time.get_ticks_msec() + CONNECT_MSEC
 
 
 ## The parts of a server's address, or null if it is none.
@@ -39,6 +41,7 @@ func perform(url: String, method: HTTPClient.Method, token: String, sent: Packed
 		headers.append("authorization: Bearer " + token)
 	var parts: RegExMatch = parse(url)
 	if parts != null and _connect(parts):
+		_deadline = Time.get_ticks_msec() + TIMEOUT_MSEC
 		_client.request_raw(method, parts.get_string(5), headers, sent)
 		if _wait() and _client.has_response():
 			_read_answer()
