@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use super::Files;
 use super::names::{fold, is_audio, is_junk};
 
-/// Folders with this many entries are remembered. Else each of the songs in one would list them all.
-const LARGE: usize = 64;
+/// Folders with this many entries are remembered. Else each song or key sound in one would list them all.
+const LARGE: usize = 16;
 const REMEMBERED: usize = 16;
 
 /// The large folders that were used last, the latest at the end.
