@@ -110,9 +110,11 @@ func test_the_online_page():
 	var board = addon_scene("leaderboard")
 	board.online = online
 	board.hide()
-	level_of("online", {"RhythmOnline": online, board.name: board})
+	var lanes = addon_scene("lanes")
+	lanes.judge = judge
+	level_of("online", {"RhythmOnline": online, board.name: board, lanes.name: lanes})
 	judge.press_at(0, 1.0)
-	assert_true(board.visible)
+	assert_true(board.visible and not lanes.visible)
 	assert_equal(online.profile.get_best("first", "")[0].score, 300)
 
 
